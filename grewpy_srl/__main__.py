@@ -1,0 +1,3 @@
+from grewpy_srl.cli import main
+
+main()

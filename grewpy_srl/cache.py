@@ -1,0 +1,66 @@
+"""Caches: a bounded one in memory, and one on disk that is keyed by content and may always be skipped."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import pickle
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import platformdirs
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Memo(dict[K, V], Generic[K, V]):
+    """A table that fills itself from a function. A hit costs one dictionary look-up."""
+
+    def __init__(self, compute: Callable[[K], V], size: int = 20_000) -> None:
+        self.compute = compute
+        self.size = size
+
+    def __missing__(self, key: K) -> V:
+        if len(self) >= self.size:
+            self.clear()
+        value = self[key] = self.compute(key)
+        return value
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def cache_folder() -> Path | None:
+    """Return the user's own cache folder. One that others can write to is refused, since it holds pickles."""
+    folder = Path(os.environ.get("GREW_SRL_CACHE") or platformdirs.user_cache_dir("grew-srl"))
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        status = folder.stat()
+    except OSError:
+        return None
+    shared = hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022)
+    return None if shared else folder
+
+
+def cached(name: str, content: str, compute: Callable[[], V]) -> V:
+    """Return `compute()`, stored under `name` for as long as `content` stays the same."""
+    folder = cache_folder()
+    if folder is None:
+        return compute()
+    path, stamp = folder / digest(name)[:32], digest(content).encode()
+    # A damaged entry can raise anything while it is unpickled; it is then made again.
+    with suppress(Exception), path.open("rb") as entry:
+        if entry.read(len(stamp)) == stamp:
+            stored: V = pickle.load(entry)
+            return stored
+    value = compute()
+    with suppress(OSError), tempfile.TemporaryDirectory(dir=folder) as scratch:
+        draft = Path(scratch, "entry")
+        draft.write_bytes(stamp + pickle.dumps(value))
+        draft.replace(path)
+    return value

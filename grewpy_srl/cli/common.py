@@ -1,0 +1,94 @@
+"""Options and behaviour that several commands share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from grewpy_srl.corpus.inputs import Corpus
+from grewpy_srl.corpus.output import printable
+from grewpy_srl.corpus.workers import Workers
+from grewpy_srl.errors import Error
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+corpus_argument = click.argument("corpus", nargs=-1, required=True)
+output_option = click.option("-o", "--output", metavar="FILE", help="Write here; replaced only if the run succeeds.")
+config_option = click.option(
+    "--config", type=click.Choice(["ud", "sud"]), default="ud", show_default=True, help="How edge labels are spelled."
+)
+request_option = click.option("--request", required=True, metavar="R", help="A request, or a file that holds one.")
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+
+
+def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def format_option(*choices: str) -> Callable[[F], F]:
+    return click.option("--format", "form", type=click.Choice(choices), help="The form of the output.")
+
+
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(1, 512), metavar="N", help="Processes. Default: all cores, for large input."
+)
+worker_options = options(
+    jobs_option,
+    click.option(
+        "--on-error",
+        type=click.Choice(["stop", "keep"]),
+        default="stop",
+        show_default=True,
+        help="`keep` reports a bad sentence, passes it through and goes on.",
+    ),
+)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def to_terminal(output: str | None) -> bool:
+    return output in (None, "-") and sys.stdout.isatty()
+
+
+def choose_format(form: str | None, output: str | None, endings: Mapping[str, str], default: str) -> str:
+    """Return the format asked for; else `pretty` on a terminal; else the one that the output's name suggests."""
+    ending = (output or "").lower().removesuffix(".gz").rpartition(".")[2]
+    return form or ("pretty" if to_terminal(output) else endings.get(ending, default))
+
+
+@contextmanager
+def running(
+    paths: Iterable[str],
+    output: str | None,
+    jobs: int | None,
+    on_error: str,
+    scheduler: str | None = None,
+    text: bool = False,
+) -> Iterator[tuple[Corpus, Workers]]:
+    """Yield the corpus and the workers, with a progress bar on a terminal that the results do not go to."""
+    corpus, skipped = Corpus(paths, text=text), 0
+
+    def report(error: Error) -> None:
+        nonlocal skipped
+        skipped += 1
+        say(f"warning: {error}")
+
+    with ExitStack() as stack:
+        if sys.stderr.isatty() and not to_terminal(output):
+            from grewpy_srl.render.terminal import progress_bar
+
+            corpus.on_progress = stack.enter_context(progress_bar("Reading", corpus.size))
+        yield corpus, Workers(jobs, scheduler, report if on_error == "keep" else None)
+    if skipped:
+        say(f"{skipped} bad sentence(s) were passed over.")

@@ -1,0 +1,135 @@
+"""`transform`, `grep` and `count` over a corpus."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from grewpy_srl.corpus.workers import Workers
+from grewpy_srl.engine import Match, Query, RuleSet
+from grewpy_srl.errors import CorpusError
+from grewpy_srl.graph import Block, Graph, read_graph, write_graph
+from grewpy_srl.graph.reader import ID
+from grewpy_srl.graph.writer import with_sent_id
+
+Tally = Counter[tuple[str | None, ...]]
+
+
+class Transformed(NamedTuple):
+    text: str
+    unmatched: bool = False
+
+
+def transform(
+    rules: RuleSet,
+    corpus: Iterable[Block],
+    strategy: str = "main",
+    *,
+    drop_unmatched: bool = False,
+    workers: Workers | None = None,
+) -> Iterator[Transformed]:
+    """Yield the CoNLL-U that a strategy makes of each sentence, and whether it had no result."""
+    rules.strategy(strategy)
+    return (workers or Workers()).map(_Transform(rules, strategy, drop_unmatched), corpus)
+
+
+@dataclass
+class _Transform:
+    rules: RuleSet
+    strategy: str
+    drop_unmatched: bool
+
+    def __call__(self, block: Block) -> Transformed:
+        graph = read_graph(block, self.rules.config, attributes=self.rules.uses_attributes)
+        texts = [self._write(graph, block) for _ in self.rules.results(graph, self.strategy)]
+        if not texts:
+            return Transformed("" if self.drop_unmatched else block.unchanged, True)
+        if len(texts) > 1:
+            texts = [with_sent_id(text, f"{block.sent_id}_{number}") for number, text in enumerate(texts)]
+        return Transformed("".join(texts))
+
+    def skip(self, block: Block) -> Transformed:
+        return Transformed(block.unchanged)
+
+    def _write(self, graph: Graph, block: Block) -> str:
+        try:
+            return write_graph(graph) if graph.journal else block.unchanged
+        except CorpusError as error:
+            error.hint = f"mend the rule that makes it; `trace --grs {self.rules.path}` shows which"
+            raise
+
+
+@dataclass
+class Hits:
+    """The matches of a request in one sentence, by the IDs of the input."""
+
+    block: Block
+    words: dict[str, str] = field(default_factory=dict)
+    matches: list[dict[str, Any]] = field(default_factory=list)
+
+    def to_jsonl(self) -> str:
+        sentence = {"file": self.block.path, "sent_id": self.block.sent_id, "text": self.text}
+        return "".join(json.dumps(sentence | match, ensure_ascii=False) + "\n" for match in self.matches)
+
+    @property
+    def text(self) -> str:
+        return self.block.meta.get("text") or " ".join(self.words.values())
+
+
+def grep(query: Query, corpus: Iterable[Block], workers: Workers | None = None) -> Iterator[Hits]:
+    """Yield the sentences in which a request matches."""
+    return (hits for hits in (workers or Workers()).map(_Grep(query), corpus) if hits)
+
+
+@dataclass
+class _Grep:
+    query: Query
+
+    def __call__(self, block: Block) -> Hits | None:
+        graph = read_graph(block, self.query.config)
+        matches = list(self.query.matches_as_read(graph))
+        if not matches or graph.source is None:
+            return None
+        ids = ["0", *(row[ID] for row in graph.source.rows)]
+        words = {name: graph.features[node]["form"] for node, name in enumerate(ids) if node}
+        return Hits(block, words, [_describe(match, ids) for match in matches])
+
+    def skip(self, block: Block) -> None:
+        return None
+
+
+def _describe(match: Match, ids: list[str]) -> dict[str, Any]:
+    features = match.graph.features
+    return {
+        "nodes": {name: {"id": ids[node], "form": features[node]["form"]} for name, node in match.nodes.items()},
+        "edges": {
+            name: {"source": ids[source], "label": label, "target": ids[target]}
+            for name, (source, label, target) in match.edges.items()
+        },
+    }
+
+
+def count(query: Query, corpus: Iterable[Block], keys: Sequence[str] = (), workers: Workers | None = None) -> Tally:
+    """Count the matches of a request, by the values of keys such as `V.lemma`. An absent value is None."""
+    for key in keys:
+        query.check_key(key)
+    tally = Tally()
+    for values in (workers or Workers()).map(_Count(query, keys), corpus):
+        tally.update(values)
+    return tally
+
+
+@dataclass
+class _Count:
+    query: Query
+    keys: Sequence[str]
+
+    def __call__(self, block: Block) -> list[tuple[str | None, ...]]:
+        matches = self.query.matches_as_read(read_graph(block, self.query.config))
+        return [tuple(map(match.value, self.keys)) for match in matches]
+
+    def skip(self, block: Block) -> list[tuple[str | None, ...]]:
+        return []

@@ -1,0 +1,176 @@
+"""Run a job on every sentence: here, in worker processes, or on a cluster. Results keep the input's order."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any, Generic, Protocol, TypeVar
+
+from grewpy_srl.errors import CorpusError, Error, RewriteError, WorkerError
+from grewpy_srl.graph import Block
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+_BATCH_CHARACTERS = 100_000
+# Below this many batches, starting workers costs more than it saves.
+_FEW_BATCHES = 10
+
+
+class Job(Protocol[T_co]):
+    """What to do with one sentence. A job travels to workers by pickling."""
+
+    def __call__(self, block: Block) -> T_co: ...
+
+    def skip(self, block: Block) -> T_co:
+        """Return the result for lines that are passed through: comments that stand alone, or a bad sentence."""
+
+
+@dataclass
+class Outcome(Generic[T]):
+    """The results of one batch, the errors passed over, and the error that ended it."""
+
+    results: list[T] = field(default_factory=list)
+    skipped: list[Error] = field(default_factory=list)
+    fatal: Error | None = None
+
+
+# Takes a batch, and returns a function that waits for its outcome.
+Submit = Callable[[list[Block]], Callable[[], Outcome[Any]]]
+
+
+@dataclass
+class Workers:
+    """How to run jobs. `jobs` of None means all cores once the input proves large."""
+
+    jobs: int | None = 1
+    scheduler: str | None = None
+    on_error: Callable[[Error], object] | None = None
+    """If set, it is told of each bad sentence, and the run goes on."""
+
+    def map(self, job: Job[T], blocks: Iterable[Block]) -> Iterator[T]:
+        with self.session(job) as run:
+            yield from run(blocks)
+
+    @contextmanager
+    def session(self, job: Job[T]) -> Iterator[Callable[[Iterable[Block]], Iterator[T]]]:
+        """Yield a function that maps the job over sentences. Workers start when first needed, and serve every call."""
+        task = Task(job, self.on_error is not None)
+        started: list[tuple[Submit, int]] = []
+        seen = 0
+
+        def outcomes(blocks: Iterable[Block]) -> Iterator[Outcome[T]]:
+            nonlocal seen
+            batches = _batches(blocks)
+            if not started:
+                first = list(islice(batches, _FEW_BATCHES if self.jobs is None else 0))
+                batches, seen = chain(first, batches), seen + len(first)
+                jobs = self.jobs or (_cores() if seen >= _FEW_BATCHES else 1)
+                if jobs == 1 and not self.scheduler:
+                    return map(task, batches)
+                started.append(stack.enter_context(self._start(task, jobs)))
+            return _in_order(*started[0], batches)
+
+        def run(blocks: Iterable[Block]) -> Iterator[T]:
+            for outcome in outcomes(blocks):
+                for error in outcome.skipped:
+                    assert self.on_error
+                    self.on_error(error)
+                yield from outcome.results
+                if outcome.fatal:
+                    raise outcome.fatal
+
+        with ExitStack() as stack:
+            yield run
+
+    def _start(self, task: Task[T], jobs: int) -> AbstractContextManager[tuple[Submit, int]]:
+        if self.scheduler:
+            from grewpy_srl.corpus.cluster import cluster
+
+            return cluster(task, self.scheduler)
+        return _processes(task, jobs)
+
+
+@dataclass
+class Task(Generic[T]):
+    job: Job[T]
+    keep_going: bool
+
+    def __call__(self, batch: list[Block]) -> Outcome[T]:
+        outcome = Outcome[T]()
+        for block in batch:
+            try:
+                outcome.results.append(self.job(block) if block.number else self.job.skip(block))
+            except Error as error:
+                if not (self.keep_going and isinstance(error, CorpusError | RewriteError)):
+                    outcome.fatal = error
+                    break
+                outcome.skipped.append(error.with_traceback(None))
+                outcome.results.append(self.job.skip(block))
+        return outcome
+
+
+def _batches(blocks: Iterable[Block]) -> Iterator[list[Block]]:
+    batch, size = [], 0
+    for block in blocks:
+        batch.append(block)
+        size += len(block.text)
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _in_order(submit: Submit, window: int, batches: Iterator[list[Block]]) -> Iterator[Outcome[Any]]:
+    """Keep a fixed number of batches under way, so that memory does not grow with the corpus."""
+    waiting = deque(map(submit, islice(batches, window)))
+    while waiting:
+        outcome = waiting.popleft()()
+        waiting.extend(map(submit, islice(batches, 1)))
+        yield outcome
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _processes(task: Task[Any], jobs: int) -> Iterator[tuple[Submit, int]]:
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(jobs, initializer=_adopt, initargs=(task,))
+    try:
+        yield lambda batch: pool.submit(_work, batch).result, 3 * jobs
+    except BrokenExecutor:
+        hint = "it was killed, perhaps for lack of memory; run again with fewer --jobs"
+        raise WorkerError("a worker process died", hint=hint) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_ADOPTED: list[Task[Any]] = []
+
+
+def _adopt(task: Task[Any]) -> None:
+    import multiprocessing
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=follow_parent, daemon=True).start()
+    _ADOPTED.append(task)
+
+
+def _work(batch: list[Block]) -> Outcome[Any]:
+    return _ADOPTED[0](batch)

@@ -1,0 +1,48 @@
+"""Generated Python. Text from rule files never enters the source: it is passed in as a constant."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import count
+from types import CodeType
+from typing import Any
+
+from grewpy_srl.cache import Memo
+
+# The graph's tables, as generated functions call them.
+_TABLES = {"F": "features", "D": "dependents", "H": "heads", "P": "position", "L": "by_label"}
+_COMPILED: Memo[str, CodeType] = Memo(lambda source: compile(source, "<rule>", "exec"), 2000)
+
+
+class Code:
+    def __init__(self) -> None:
+        self.namespace: dict[str, Any] = {}
+        self.source = ""
+        self._numbers = count()
+
+    def fresh(self, prefix: str) -> str:
+        return f"{prefix}{next(self._numbers)}"
+
+    def constant(self, value: object) -> str:
+        name = self.fresh("c")
+        self.namespace[name] = value
+        return name
+
+    def call(self, function: Callable[..., object], *arguments: str) -> str:
+        return f"{self.constant(function)}({', '.join(arguments)})"
+
+    def define(self, parameters: Iterable[str], body: list[str]) -> str:
+        """Add a function of the graph `g` and the parameters. Return its signature, which is also a call."""
+        signature = f"{self.fresh('f')}({', '.join(['g', *parameters])})"
+        used = set(re.findall(r"\b[FDHPL]\b", "\n".join(body)))
+        lines = [*(f"{name} = g.{table}" for name, table in _TABLES.items() if name in used), *(body or ["pass"])]
+        self.source += f"def {signature}:\n" + "".join(f" {line}\n" for line in lines)
+        return signature
+
+    def function(self, parameters: Iterable[str], body: list[str]) -> Callable[..., Any]:
+        """Add a last function, compile everything, and return that function."""
+        name = self.define(parameters, body).partition("(")[0]
+        exec(_COMPILED[self.source], self.namespace)
+        function: Callable[..., Any] = self.namespace[name]
+        return function

@@ -1,0 +1,249 @@
+"""Search plans: start at the most selective node or edge, walk edges outward, test each clause as soon as possible."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from grewpy_srl.engine import runtime
+from grewpy_srl.engine.conditions import Conditions
+from grewpy_srl.graph.features import NUMERIC_NAMES
+from grewpy_srl.graph.structure import reachable
+from grewpy_srl.language import syntax as s
+from grewpy_srl.language.names import Scope, declared_nodes, feature_tests
+
+# Python compiles 20 nested loops at most; a longer plan goes on in another function.
+_MAX_LOOPS = 15
+
+
+class Loop(NamedTuple):
+    variables: str
+    over: str
+
+
+class Test(NamedTuple):
+    expression: str
+    binds: tuple[str, ...] = ()
+
+
+class Planner:
+    """Turns the clauses of one block into loops and tests."""
+
+    def __init__(self, conditions: Conditions, clauses: Sequence[s.Clause], filters: Sequence[s.Filter] = ()) -> None:
+        self.conditions, self.code, self.bound = conditions, conditions.code, conditions.variables
+        self.given = [*self.bound.values(), *conditions.rows.values()]
+        self.pending = [clause for clause in clauses if not (isinstance(clause, s.NodeClause) and _is_free(clause))]
+        self.filters = list(filters)
+        self.steps: list[Loop | Test] = []
+        self._settle()
+        while any(node not in self.bound for node in conditions.scope.nodes):
+            if not self._walk():
+                self._anchor()
+            self._settle()
+        for block in self.filters:
+            self._filter(block)
+
+    def lines(self, innermost: list[str], extra: Sequence[str] = ()) -> list[str]:
+        """Return the plan as code, around the lines to run for each match. Those may `return True` to stop."""
+        return self._lines(self.steps, [*self.given, *extra], innermost)
+
+    def exists(self) -> str:
+        """Return an expression that says whether there is a match."""
+        if all(isinstance(step, Test) for step in self.steps):
+            return "(" + (" and ".join(step[0] for step in self.steps) or "True") + ")"
+        return self.code.define(self.given, self.lines(["return True"]))
+
+    def _lines(self, steps: list[Loop | Test], known: list[str], innermost: list[str]) -> list[str]:
+        lines, depth = [], 0
+        for index, step in enumerate(steps):
+            if isinstance(step, Test):
+                lines.append(" " * depth + f"if not ({step.expression}): {'continue' if depth else 'return'}")
+                known = [*known, *step.binds]
+            elif depth == _MAX_LOOPS:
+                rest = self.code.define(known, self._lines(steps[index:], known, innermost))
+                return [*lines, " " * depth + f"if {rest}: return True"]
+            else:
+                lines.append(" " * depth + f"for {step.variables} in {step.over}:")
+                known, depth = [*known, *step.variables.split(", ")], depth + 1
+        return lines + [" " * depth + line for line in innermost]
+
+    def _settle(self) -> None:
+        """Emit every clause, and every filter, whose names are all bound."""
+        scope = self.conditions.scope
+        while ready := [clause for clause in self.pending if self._needs(clause, scope) <= self.bound.keys()]:
+            clause = min(ready, key=_cost_of_test)
+            self.pending.remove(clause)
+            if isinstance(clause, s.EdgeClause) and clause.name and clause.name not in self.bound:
+                source, target = (self.bound[end] for end in scope.edges[clause.name])
+                self._label(clause, f"D[{source}].get({target}, ())")
+            else:
+                self._test(self.conditions.of(clause))
+        for block in list(self.filters):
+            # A block with nodes of its own must avoid all that is matched, and rows are final only at the end.
+            inner = scope.extended(block.clauses)
+            names = set().union(*(mentions(clause, inner) for clause in block.clauses))
+            if names <= self.bound.keys():
+                self.filters.remove(block)
+                self._filter(block, scope_only=True)
+
+    def _needs(self, clause: s.Clause, scope: Scope) -> set[str]:
+        return mentions(clause, scope).intersection(chain(scope.nodes, scope.edges))
+
+    def _filter(self, block: s.Filter, scope_only: bool = False) -> None:
+        inside = self.conditions.inside(block.clauses)
+        if scope_only:
+            inside.scope.nodes = [node for node in inside.scope.nodes if node in self.bound]
+        self.steps.append(Test("not " * block.negated + Planner(inside, block.clauses).exists()))
+
+    def _test(self, expression: str) -> None:
+        seen = set(chain(self.given, *(step.binds for step in self.steps if isinstance(step, Test))))
+        self.steps.append(Test(expression, tuple(row for row in self.conditions.rows.values() if row not in seen)))
+
+    def _walk(self) -> bool:
+        """Reach one more node from a bound one, if any clause leads to one."""
+        ways = [
+            (_cost_of_walk(clause, ends[1] in self.bound), index)
+            for index, clause in enumerate(self.pending)
+            if len(ends := declared_nodes(clause)) == 2 and (ends[0] in self.bound) != (ends[1] in self.bound)
+        ]
+        if not ways:
+            return False
+        clause = self.pending.pop(min(ways)[1])
+        source, target = declared_nodes(clause)
+        forward = source in self.bound
+        start, node = self.bound[source if forward else target], target if forward else source
+        variable, table = self.code.fresh("n"), "D" if forward else "H"
+        if isinstance(clause, s.EdgeClause):
+            labels = self.code.fresh("k")
+            self.steps.append(Loop(f"{variable}, {labels}", f"{table}[{start}].items()"))
+            if clause.name:
+                self._label(clause, labels)
+            elif clause.test != s.LabelTest():
+                self._test(self.conditions.any_fits(clause.test, labels))
+        elif isinstance(clause, s.Relation) and clause.operator == "<":
+            self.steps.append(Loop(variable, self.code.call(runtime.neighbour, "g", start, "1" if forward else "-1")))
+        else:
+            self.steps.append(Loop(variable, self.code.call(reachable, table, start)))
+        self._bind(node, variable)
+        return True
+
+    def _anchor(self) -> None:
+        """Start a new part of the pattern, from an index."""
+        _, _, clause, node, values = min(self._anchors(), key=lambda anchor: anchor[:2])
+        code, variable = self.code, self.code.fresh("n")
+        if isinstance(clause, s.EdgeClause) and clause.source and clause.target:
+            self.pending.remove(clause)
+            target = code.fresh("n")
+            self.steps.append(Loop(f"{variable}, {target}", self._edges(clause)))
+            self._bind(clause.source, variable)
+            self._bind(clause.target, target)
+            return
+        if not isinstance(clause, s.Test):
+            over = "F"
+        elif values is None:
+            over = code.call(chain.from_iterable, f"g.index({code.constant(clause.name)}).values()")
+        elif len(values) == 1:
+            over = f"g.index({code.constant(clause.name)}).get({code.constant(min(values))}, ())"
+        else:
+            over = code.call(runtime.nodes_with, f"g.index({code.constant(clause.name)})", code.constant(values))
+        self.steps.append(Loop(variable, over))
+        self._bind(node, variable)
+
+    def _anchors(self) -> Iterator[tuple[float, int, s.EdgeClause | s.Test | None, str, frozenset[str] | None]]:
+        """Yield the ways to start, with an estimate of how many candidates each gives. Ties go to the first written."""
+        scope = self.conditions.scope
+        yield 100, 0, None, next(node for node in scope.nodes if node not in self.bound), None
+        for index, clause in enumerate(self.pending):
+            ends = set(declared_nodes(clause))
+            if isinstance(clause, s.EdgeClause) and len(ends) == 2 and not ends & self.bound.keys():
+                yield cost_of_labels(clause.test), index, clause, "", None
+            for node, test, values in required_features(clause, scope):
+                if node not in self.bound:
+                    yield cost_of_values(test.name, values), index, test, node, values
+
+    def _edges(self, clause: s.EdgeClause) -> str:
+        fits, constant = self.conditions.labels(clause.test), self.code.constant
+        if fits.listed is None:
+            labels = f"filter({constant(fits.__getitem__)}, L)"
+        else:
+            labels = f"{constant(fits.listed)}.intersection(L)"
+        if clause.name:
+            variable = self.bound[clause.name] = self.code.fresh("e")
+            self.steps.append(Loop(variable, labels))
+            return f"L[{variable}]"
+        if fits.listed and len(fits.listed) == 1:
+            return f"L.get({constant(min(fits.listed))}, ())"
+        return self.code.call(runtime.edges_with, "L", labels)
+
+    def _label(self, clause: s.EdgeClause, labels: str) -> None:
+        variable = self.bound[clause.name or ""] = self.code.fresh("e")
+        self.steps.append(Loop(variable, labels))
+        if clause.test != s.LabelTest():
+            self._test(f"{self.code.constant(self.conditions.labels(clause.test))}[{variable}]")
+
+    def _bind(self, node: str, variable: str) -> None:
+        others = [self.bound[name] for name in self.conditions.scope.nodes if name in self.bound and name[-1] != "$"]
+        if others and node[-1] != "$":
+            self._test(" and ".join(f"{variable} != {other}" for other in others))
+        self.bound[node] = variable
+
+
+def mentions(clause: s.Clause, scope: Scope) -> set[str]:
+    """Return every name that a clause reads, with the ends of the edges among them."""
+    names = set(declared_nodes(clause))
+    for owner, test in feature_tests(clause):
+        names |= {owner, test.expected.owner} if isinstance(test.expected, s.Field) else {owner}
+    if isinstance(clause, s.Relation):
+        names |= {clause.left, clause.right}
+    if isinstance(clause, s.Comparison):
+        for side in (clause.left, clause.right):
+            names.update(side.nodes if isinstance(side, s.Measure) else side[:1] if isinstance(side, s.Field) else ())
+    return names.union(*(scope.edges.get(name, ()) for name in names))
+
+
+def required_features(clause: s.Clause, scope: Scope) -> Iterator[tuple[str, s.Test, frozenset[str] | None]]:
+    """Yield each feature that a clause needs a node to have, with its possible values where they are known."""
+    if isinstance(clause, s.NodeClause) and len(clause.structures) > 1:
+        return
+    for node, test in feature_tests(clause):
+        expected = test.expected
+        if node not in scope.nodes or test.fallback or test.name == "__id__" or (test.negated and expected is None):
+            continue
+        if test.negated or test.name in NUMERIC_NAMES:
+            yield node, test, None
+        elif isinstance(expected, s.Field) and scope.is_table(expected.owner):
+            yield node, test, frozenset(scope.tables[expected.owner].index(expected.name))
+        else:
+            yield node, test, expected if isinstance(expected, frozenset) else None
+
+
+def cost_of_labels(test: s.LabelTest) -> float:
+    if test.labels and not test.negated:
+        return 2 + sum(0.3 if ":" in label else 1 for label in test.labels)
+    wanted = [len(atom.expected) for atom in test.atoms if isinstance(atom.expected, frozenset) and not atom.negated]
+    return 4 + min(wanted) if wanted else 12 if test.regex else 50
+
+
+def cost_of_values(name: str, values: frozenset[str] | None) -> float:
+    if name in ("lemma", "form"):
+        return 90 if values is None else 2 - 1 / len(values)
+    if name in ("upos", "xpos"):
+        return 90 if values is None else 4 + 2 * len(values)
+    return 9 if values is None else 5
+
+
+def _is_free(clause: s.NodeClause) -> bool:
+    return not all(clause.structures)
+
+
+def _cost_of_test(clause: s.Clause) -> int:
+    if isinstance(clause, s.Comparison) or (isinstance(clause, s.Relation) and clause.operator == "->>"):
+        return 2
+    return int(isinstance(clause, s.EdgeClause))
+
+
+def _cost_of_walk(clause: s.Clause, upward: bool) -> float:
+    if isinstance(clause, s.EdgeClause):
+        return cost_of_labels(clause.test) / (4 if upward else 1)
+    return 0 if isinstance(clause, s.Relation) and clause.operator == "<" else 99

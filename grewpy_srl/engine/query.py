@@ -1,0 +1,103 @@
+"""A request on its own, as `grep` and `count` use it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from grewpy_srl.engine.pattern import Binding, Pattern, grew_order
+from grewpy_srl.engine.run import Run
+from grewpy_srl.engine.runtime import Failure, distance_text
+from grewpy_srl.errors import RuleError, did_you_mean
+from grewpy_srl.graph import CONFIGS, Graph
+from grewpy_srl.language import syntax as s
+from grewpy_srl.language.files import Files
+from grewpy_srl.language.names import METADATA, Scope, check_request
+from grewpy_srl.language.parser import parse_request
+
+
+class Edge(NamedTuple):
+    source: int
+    label: str
+    target: int
+
+
+@dataclass
+class Match:
+    """The node or the edge that each name of a pattern stands for."""
+
+    graph: Graph
+    nodes: dict[str, int]
+    edges: dict[str, Edge]
+
+    @classmethod
+    def of(cls, pattern: Pattern, graph: Graph, binding: Binding) -> Match:
+        bound = dict(zip(pattern.names, binding, strict=False))
+        edges = {
+            name: Edge(bound[source], graph.config.text(bound[name]), bound[target])
+            for name, (source, target) in pattern.scope.edges.items()
+            if not name.isdigit()
+        }
+        return cls(graph, {name: bound[name] for name in pattern.scope.nodes}, edges)
+
+    def value(self, key: str) -> str | None:
+        """Return a feature such as `V.lemma`, `e.label` or `meta.sent_id`, or None if it is absent."""
+        owner, _, name = key.partition(".")
+        graph = self.graph
+        if owner in METADATA:
+            return graph.meta.get(name)
+        if owner in self.nodes:
+            return graph.features[self.nodes[owner]].get(name)
+        source, label, target = self.edges[owner]
+        if name in ("delta", "length"):
+            delta = graph.position[target] - graph.position[source]
+            return distance_text(abs(delta) if name == "length" else delta)
+        return label if name == "label" else graph.config.features[label].get(name)
+
+
+class Query:
+    def __init__(self, request: str, config: str = "ud", path: str = "<request>") -> None:
+        """Compile the text of a request, such as `pattern { V -[obj]-> O }`."""
+        self.file, self.config = s.File(path, request), CONFIGS[config]
+        self.request = parse_request(self.file)
+        scope = check_request(self.request, {})
+        # As in Grew, an unnamed edge that finds a new node gives one match for each label that fits.
+        finders = grew_order(self.request.clauses, scope.nodes)[1]
+        clauses = tuple(
+            c._replace(name=str(index)) if isinstance(c, s.EdgeClause) and not c.name and c in finders else c
+            for index, c in enumerate(self.request.clauses)
+        )
+        self.pattern = Pattern(self.request._replace(clauses=clauses), self.config)
+
+    @classmethod
+    def from_argument(cls, request: str, config: str = "ud") -> Query:
+        """Compile a request, or the request in the file of that name."""
+        if os.path.isfile(request) or not any(sign in request for sign in "{[>"):
+            file = Files().read(request)
+            return cls(file.text, config, file.path)
+        return cls(request, config)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Query, (self.file.text, self.config.name, self.file.path)
+
+    def matches(self, graph: Graph) -> Iterator[Match]:
+        """Yield the matches from left to right."""
+        return self.matches_as_read(graph.copy())
+
+    def matches_as_read(self, graph: Graph) -> Iterator[Match]:
+        """The same without a copy, for a graph that networkx's own mutators have not touched."""
+        try:
+            bindings = sorted(self.pattern.search(graph))
+        except Failure as failure:
+            raise Run(graph).error(failure) from None
+        return (Match.of(self.pattern, graph, binding) for binding in bindings)
+
+    def check_key(self, key: str) -> None:
+        scope = Scope().extended(self.request.clauses)
+        owner, _, name = key.partition(".")
+        known = [*scope.nodes, *scope.edges, "meta"]
+        if not name or owner not in known:
+            hint = did_you_mean(owner, known) if name else ""
+            raise RuleError(f"bad key `{key}`", hint=hint or f"a key is NAME.feature, with NAME one of {', '.join(known)}")

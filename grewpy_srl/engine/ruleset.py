@@ -1,0 +1,168 @@
+"""A loaded rule set: its rules, and its strategies ready to run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from grewpy_srl.engine import strategies
+from grewpy_srl.engine.commands import fields_read
+from grewpy_srl.engine.rule import Rule
+from grewpy_srl.engine.run import Run
+from grewpy_srl.engine.runtime import Failure
+from grewpy_srl.engine.strategies import Strategy
+from grewpy_srl.errors import RewriteError, RuleError, did_you_mean
+from grewpy_srl.graph import CONFIGS, Graph
+from grewpy_srl.graph.features import COLUMN_FEATURES
+from grewpy_srl.language import syntax as s
+from grewpy_srl.language.files import Files
+from grewpy_srl.language.names import features_tested
+from grewpy_srl.language.tree import Package, Tree
+
+_COMBINATORS = {name: getattr(strategies, name) for name in ("Seq", "Alt", "If", "Try", "Pick", "Iter")}
+_MAX_CHAIN = 100
+
+
+class RuleSet:
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        config: str = "ud",
+        *,
+        extra: Iterable[str | os.PathLike[str]] = (),
+        disable: Iterable[str] = (),
+        files: Files | None = None,
+    ) -> None:
+        """Load a rule file. Packages in the `extra` files join those of the same name."""
+        self.path, self.config, self.files = str(path), CONFIGS[config], files or Files()
+        self.extra, self.disable = tuple(map(str, extra)), tuple(disable)
+        self.tree = Tree(self.files)
+        self.tree.add(self.files.read(path))
+        for other in self.extra:
+            self.tree.add(self.files.read(other), join=True)
+        self.rules: dict[str, Rule] = {}
+        self.names: list[str] = []
+        for package, member in self.tree.root.walk():
+            self.names.append(name := package.path_of(member.name))
+            if isinstance(member, s.Rule):
+                self.rules[name] = Rule(name, member, self.config, self.files)
+        self.disabled = {rule.name for name in self.disable for rule in self.rules_named(name)}
+        self._strategies: dict[str, Strategy] = {}
+        self._building: list[str] = []
+
+    @classmethod
+    def from_text(cls, text: str, config: str = "ud") -> RuleSet:
+        return cls("<rules>", config, files=Files({"<rules>": text}))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (self.path, self.config.name, self.extra, self.disable, self.files)
+
+    def run(self, graph: Graph, strategy: str = "main") -> list[Graph]:
+        """Return the graphs that a strategy makes of a graph, which is itself left as it is."""
+        return [run.graph.copy() for run in self.results(graph.copy(), strategy)]
+
+    def results(self, graph: Graph, strategy: str = "main") -> Iterator[Run]:
+        """Rewrite a graph in place, and yield the run each time that the graph is one of the results."""
+        return self.resume(Run(graph), strategy)
+
+    def resume(self, run: Run, strategy: str) -> Iterator[Run]:
+        if run.graph.config is not self.config:
+            cause = f"the rules use the `{self.config.name}` labels and the graph `{run.graph.config.name}`"
+            raise RuleError(cause, self.path, hint="read the graph with the rules' `config`")
+        compiled = self.strategy(strategy)
+        try:
+            for _ in compiled.results(run) if compiled.is_function else compiled.distinct_results(run):
+                yield run
+        except Failure as failure:
+            raise run.error(failure) from None
+        except RecursionError:
+            cause = f"`{strategy}` calls itself without end, or too deeply, on {run.graph.name_in_messages}"
+            raise RewriteError(cause, self.path, hint="repeat a strategy with Onf or Iter") from None
+
+    def strategy(self, name: str) -> Strategy:
+        """Return a named strategy, rule or package, or one written out such as `Onf(passive)`."""
+        if name not in self._strategies:
+            if "(" in name or name == "Empty":
+                written = Tree(self.files)
+                written.add(s.File("<strategy>", f"strat s {{ {name} }}"))
+                body = written.root.members["s"]
+                assert isinstance(body, s.Strat)
+                self._strategies[name] = self._compile(body.body, self.tree.root)
+            elif found := self.tree.root.find(name):
+                self._strategies[name] = self._member(*found)
+            else:
+                hint = did_you_mean(name, self.names) or f"declare one, as in: strat {name} {{ Onf(my_package) }}"
+                raise RuleError(f"there is no strategy `{name}`", self.path, hint=hint)
+        return self._strategies[name]
+
+    def rules_named(self, name: str) -> list[Rule]:
+        """Return the rules that are, or lie in a package that is, called so. Outer package names may be left out."""
+        found = [rule for full, rule in self.rules.items() if f".{name}." in f".{full}."]
+        if not found and not any(f".{full}".endswith(f".{name}") for full in self.names):
+            known = [*self.names, *(full.rpartition(".")[2] for full in self.names)]
+            raise RuleError(f"there is no rule or package `{name}`", self.path, hint=did_you_mean(name, known))
+        return found
+
+    @cached_property
+    def uses_attributes(self) -> bool:
+        """Whether any rule reads or writes FEATS or MISC, which otherwise need no parsing."""
+        for rule in self.rules.values():
+            commands = rule.syntax.commands
+            fields = [*fields_read(commands), *(c.field for c in commands if isinstance(c, s.SetFeature))]
+            names = {name for owner, name in fields if owner not in rule.pattern.scope.edges}
+            # MISC can hold `wordform`, which the writer compares with `form`.
+            if names - {"lemma", "upos", "xpos"} or any(isinstance(c, s.JoinFeats) for c in commands):
+                return True
+            if features_tested(rule.syntax.request) - (COLUMN_FEATURES - {"wordform"}):
+                return True
+        return False
+
+    def _member(self, package: Package, member: s.Rule | s.Strat | Package) -> Strategy:
+        name = package.path_of(member.name)
+        if isinstance(member, s.Strat):
+            if name not in self._strategies:
+                if len(self._building) > _MAX_CHAIN:
+                    raise member.at.error(f"strategies refer to one another more than {_MAX_CHAIN} levels deep")
+                self._building.append(name)
+                try:
+                    self._strategies[name] = self._compile(member.body, package)
+                except RecursionError:
+                    raise member.at.error("strategies are nested too deeply") from None
+                finally:
+                    self._building.pop()
+            return self._strategies[name]
+        names = [member.path_of(own) for own in reversed(member.members)] if isinstance(member, Package) else [name]
+        return strategies.Rules([self.rules[own] for own in names if own in self.rules and own not in self.disabled])
+
+    def _compile(self, syntax: s.Strategy, package: Package) -> Strategy:
+        if syntax.parts is None:
+            found = package.find(syntax.name)
+            if found and found[0].path_of(found[1].name) not in self._building:
+                return self._member(*found)
+            return strategies.Reference(lambda: self._member(*self.resolve(syntax, package)))
+        parts = [self._compile(part, package) for part in syntax.parts]
+        if syntax.name != "Onf":
+            combined: Strategy = _COMBINATORS[syntax.name](*parts)
+            return combined
+        if _is_empty(parts[0]):
+            raise syntax.at.error("`Onf(Empty)` would repeat an empty step for ever", "give Onf a rule or a package")
+        return strategies.Onf(parts[0], self.config)
+
+    def resolve(self, reference: s.Strategy, package: Package) -> tuple[Package, s.Rule | s.Strat | Package]:
+        found = package.find(reference.name)
+        if found is None:
+            hint = did_you_mean(reference.name, [*self.names, *package.members, "Empty"])
+            raise reference.at.error(f"unknown rule, package or strategy `{reference.name}`", hint)
+        return found
+
+
+def _is_empty(strategy: Strategy) -> bool:
+    if isinstance(strategy, strategies.Seq):
+        return all(map(_is_empty, strategy.parts))
+    return hasattr(strategy, "inner") and _is_empty(strategy.inner)
+
+
+def _rebuild(path: str, config: str, extra: tuple[str, ...], disable: tuple[str, ...], files: Files) -> RuleSet:
+    return RuleSet(path, config, extra=extra, disable=disable, files=files)

@@ -1,0 +1,175 @@
+"""What generated matchers and commands call."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from grewpy_srl.cache import Memo
+from grewpy_srl.graph import Config, Graph
+from grewpy_srl.graph.features import COLUMN_FEATURES, NUMERIC_NAMES, number_text
+from grewpy_srl.language import syntax as s
+from grewpy_srl.language.regex import matcher
+
+MAX_MATCHES = 2_500_000
+MAX_VALUE = 100_000
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
+
+class Failure(Exception):
+    """A clause or a command failed. The run adds the names of the rule and the sentence."""
+
+    def __init__(self, at: s.Place, cause: str, hint: str = "") -> None:
+        self.at, self.cause, self.hint = at, cause, hint
+
+
+class Labels(Memo[str, bool]):
+    """Says whether a label passes a test. `listed` holds all that do, when the test is a plain list."""
+
+    def __init__(self, test: s.LabelTest, config: Config) -> None:
+        super().__init__(self._fits)
+        self.test, self.config = test, config
+        self._labels = frozenset(config.canonical[label] for label in test.labels)
+        self.listed = self._labels if test.labels and not test.negated else None
+        self._regex = matcher(test.regex) if test.regex else None
+
+    def _fits(self, label: str) -> bool:
+        if self.test.labels:
+            return (label in self._labels) != self.test.negated
+        features = self.config.features[label]
+        if self._regex:
+            compact = self.config.compact(features)
+            return compact is not None and self._regex(compact)
+        return all(_passes(atom, features.get(atom.name)) for atom in self.test.atoms)
+
+
+def _passes(atom: s.Test, value: str | None) -> bool:
+    if not isinstance(atom.expected, frozenset):
+        return (value is None) == atom.negated
+    if atom.name in NUMERIC_NAMES:
+        return value is not None and (normalised(value) in map(normalised, atom.expected)) != atom.negated
+    return value is not None and (value in atom.expected) != atom.negated
+
+
+LABELS: Memo[tuple[s.LabelTest, Config], Labels] = Memo(lambda key: Labels(*key))
+
+
+def value_test(regex: s.Regex, negated: bool) -> Memo[str | None, bool]:
+    fits = matcher(regex)
+    return Memo(lambda value: value is not None and fits(value) != negated, 2000)
+
+
+def nodes_with(index: Mapping[str, list[int]], values: frozenset[str]) -> list[int]:
+    return [node for value in values.intersection(index) for node in index[value]]
+
+
+def edges_with(by_label: Mapping[str, set[tuple[int, int]]], labels: Iterable[str]) -> set[tuple[int, int]]:
+    return set().union(*map(by_label.__getitem__, labels))
+
+
+def neighbour(graph: Graph, node: int, step: int) -> list[int]:
+    place = graph.position[node] + step
+    return [graph.order[int(place)]] if 0 <= place < len(graph.order) else []
+
+
+def normalised(value: str | None) -> str | None:
+    return number_text(float(value)) if value is not None and _NUMBER.fullmatch(value) else value
+
+
+def distance_text(distance: float) -> str | None:
+    return None if math.isnan(distance) else str(distance)
+
+
+def number(value: str | None, at: s.Place) -> float:
+    if value is not None and not _NUMBER.fullmatch(value):
+        raise Failure(at, f"`{value}` is not a number", "<, >, <= and >= compare numbers; use = or <> for text")
+    return math.nan if value is None else float(value)
+
+
+def too_many_matches(at: s.Place) -> None:
+    raise Failure(at, f"the pattern has more than {MAX_MATCHES:,} matches", "connect its nodes with edges")
+
+
+# ---- The spans of edges. Each takes the positions of the ends.
+
+
+def encloses(a: float, b: float, c: float, d: float) -> bool:
+    return _ordered(a, b, c, d) and min(c, d) <= min(a, b) and max(a, b) <= max(c, d) and {a, b} != {c, d}
+
+
+def crosses(a: float, b: float, c: float, d: float) -> bool:
+    (a, b), (c, d) = sorted((a, b)), sorted((c, d))
+    return a < c < b < d or c < a < d < b
+
+
+def disjoint(a: float, b: float, c: float, d: float) -> bool:
+    return _ordered(a, b, c, d) and (max(a, b) <= min(c, d) or max(c, d) <= min(a, b))
+
+
+def _ordered(*positions: float) -> bool:
+    return not math.isnan(sum(positions))
+
+
+# ---- Commands
+
+
+def present(value: str | None, field: s.Field, at: s.Place) -> str:
+    if value is None:
+        owner, name = field
+        raise Failure(at, f"{owner} has no feature `{name}` to read", f"require it in the pattern: {owner}.{name}")
+    return value
+
+
+def refuse(at: s.Place, cause: str) -> str:
+    raise Failure(at, cause)
+
+
+def bounded(value: str, at: s.Place) -> str:
+    if len(value) > MAX_VALUE:
+        raise Failure(at, f"a value grew past {MAX_VALUE:,} characters", "the rule probably feeds itself")
+    return value
+
+
+def numeric(value: str, name: str, at: s.Place) -> str:
+    if not _NUMBER.fullmatch(value):
+        raise Failure(at, f"`{name}` holds numbers, and `{value}` is not one")
+    return number_text(float(value))
+
+
+def relabel(graph: Graph, source: int, old: str, new: str, target: int) -> str:
+    if old != new and graph.unlink(source, old, target):
+        graph.link(source, new, target)
+    return new
+
+
+def shift_out(graph: Graph, source: int, target: int, fits: Labels, fixed: tuple[int, ...]) -> None:
+    edges = graph.dependents[source].items()
+    for end, label in [(end, label) for end, labels in edges if end not in fixed for label in labels if fits[label]]:
+        graph.unlink(source, label, end)
+        graph.link(target, label, end)
+
+
+def shift_in(graph: Graph, source: int, target: int, fits: Labels, fixed: tuple[int, ...]) -> None:
+    edges = graph.heads[source].items()
+    for end, label in [(end, label) for end, labels in edges if end not in fixed for label in labels if fits[label]]:
+        graph.unlink(end, label, source)
+        graph.link(end, label, target)
+
+
+def insert(graph: Graph, node: int, beside: int, after: bool, at: s.Place) -> None:
+    if graph.is_ordered(node):
+        raise Failure(at, "the node is in the word order already", "`unorder` it first")
+    if not graph.is_ordered(beside):
+        raise Failure(at, "its neighbour is not in the word order")
+    graph.place(node, int(graph.position[beside]) + after)
+
+
+def join_feats(graph: Graph, source: int, target: int, command: s.JoinFeats, wanted: Callable[[str], bool]) -> None:
+    for name, value in list(graph.features[source].items()):
+        if name not in COLUMN_FEATURES and wanted(name):
+            old = graph.features[target].get(name)
+            if old is not None and name in NUMERIC_NAMES:
+                raise Failure(command.at, f"both nodes have the number `{name}`, and numbers cannot be joined")
+            parts = [value] if old is None else [value, old] if command.prepend else [old, value]
+            graph.set_feature(target, name, bounded(command.separator.join(parts), command.at))

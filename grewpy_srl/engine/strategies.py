@@ -1,0 +1,280 @@
+"""Strategies. They all work on one graph in place, and a branch is left by undoing its changes.
+
+`results` and `steps` are generators that yield while the graph is in the state that they announce.
+Whoever has another branch to try undoes the journal to its own mark first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from grewpy_srl.engine.agenda import Agenda
+from grewpy_srl.engine.rule import Rule
+from grewpy_srl.engine.run import CALM, Run, Watch
+from grewpy_srl.graph import Config
+from grewpy_srl.language.syntax import SetFeature
+
+States = Iterator[None]
+
+
+class Strategy:
+    def results(self, run: Run) -> States:
+        """Yield once for each resulting graph, perhaps more than once for equal graphs."""
+        raise NotImplementedError
+
+    def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
+        """Yield the step that Grew takes under `Onf`, then the ones to try if that changes nothing.
+
+        With `probing`, the strategy is the condition of an `If`. The value says whether any rule was applied.
+        """
+        raise NotImplementedError
+
+    def as_rules(self) -> list[Rule] | None:
+        """Return the rules to try in turn, if that is all that a step does."""
+        return None
+
+    def distinct_results(self, run: Run) -> States:
+        mark, seen = len(run.graph.journal), set()
+        for _ in self.results(run):
+            if (state := run.graph.fingerprint(mark)) not in seen:
+                seen.add(state)
+                yield
+
+    @property
+    def is_function(self) -> bool:
+        """Whether there is always exactly one result, so that no branch needs remembering."""
+        return False
+
+
+class Rules(Strategy):
+    """A rule, or the rules of a package from the last to the first."""
+
+    def __init__(self, rules: list[Rule]) -> None:
+        self.rules = rules
+
+    def results(self, run: Run) -> States:
+        mark = len(run.graph.journal)
+        for rule in self.rules:
+            run.undo(mark)
+            run.rule = rule
+            bindings = sorted(rule.pattern.search(run.graph), reverse=True)
+            run.explore(rule, min(len(bindings), 1) if run.picking else len(bindings))
+            for binding in bindings:
+                for cells in rule.choices(binding):
+                    run.undo(mark)
+                    run.rule = rule
+                    run.apply(rule, binding, cells)
+                    yield
+
+    def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
+        mark = len(run.graph.journal)
+        for rule in self.rules:
+            run.undo(mark)
+            run.rule = rule
+            for binding in sorted(rule.pattern.search(run.graph), reverse=True)[: 1 if probing else None]:
+                run.undo(mark)
+                if run.apply(rule, binding) or not probing or _sets_feature(rule):
+                    yield True
+
+    def as_rules(self) -> list[Rule]:
+        return self.rules
+
+
+def _sets_feature(rule: Rule) -> bool:
+    """As the condition of `If`, Grew counts setting a feature as an effect even when the value was there."""
+    commands = (command for command in rule.syntax.commands if isinstance(command, SetFeature))
+    return any(command.items and command.field.owner not in rule.pattern.scope.edges for command in commands)
+
+
+class Reference(Strategy):
+    """A name that is unknown, or that leads back to itself. As in Grew, it is looked up only when it is run."""
+
+    def __init__(self, resolve: Callable[[], Strategy]) -> None:
+        self._resolve = resolve
+
+    @cached_property
+    def target(self) -> Strategy:
+        return self._resolve()
+
+    def results(self, run: Run) -> States:
+        return self.target.results(run)
+
+    def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
+        return self.target.steps(run, probing)
+
+
+class Seq(Strategy):
+    def __init__(self, *parts: Strategy) -> None:
+        self.parts = parts
+
+    def results(self, run: Run) -> States:
+        if self.is_function:
+            for part in self.parts:
+                next(part.results(run))
+            yield
+            return
+        # Each graph that reaches a part is followed once; a stack, since a Seq can be long.
+        start = len(run.graph.journal)
+        stack, seen = [self.parts[0].results(run)], set()
+        while stack:
+            if next(stack[-1], True):
+                stack.pop()
+            elif (state := (len(stack), run.graph.fingerprint(start))) not in seen:
+                seen.add(state)
+                if len(stack) == len(self.parts):
+                    yield
+                else:
+                    stack.append(self.parts[len(stack)].results(run))
+
+    def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
+        return self._steps(self.parts, run, probing)
+
+    def _steps(self, parts: Sequence[Strategy], run: Run, probing: bool) -> Iterator[bool]:
+        if not parts:
+            yield False
+            return
+        for first in parts[0].steps(run, probing):
+            complete = False
+            for rest in self._steps(parts[1:], run, probing):
+                complete = True
+                yield first or rest
+            if not complete:  # Grew does not go back for another match of an earlier part.
+                return
+
+    def as_rules(self) -> list[Rule] | None:
+        return self.parts[0].as_rules() if len(self.parts) == 1 else None
+
+    @cached_property
+    def is_function(self) -> bool:
+        return all(part.is_function for part in self.parts)
+
+
+class Alt(Strategy):
+    def __init__(self, *parts: Strategy) -> None:
+        self.parts = parts
+
+    def results(self, run: Run) -> States:
+        mark = len(run.graph.journal)
+        for part in self.parts:
+            run.undo(mark)
+            yield from part.results(run)
+
+    def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
+        mark = len(run.graph.journal)
+        for part in self.parts:
+            run.undo(mark)
+            yield from part.steps(run, probing)
+
+    def as_rules(self) -> list[Rule] | None:
+        lists = [part.as_rules() for part in self.parts]
+        return None if None in lists else [rule for rules in lists for rule in rules or ()]
+
+
+class If(Strategy):
+    def __init__(self, condition: Strategy, then: Strategy, otherwise: Strategy) -> None:
+        self.condition, self.then, self.otherwise = condition, then, otherwise
+
+    def results(self, run: Run) -> States:
+        return (self.then if self._holds(run) else self.otherwise).results(run)
+
+    def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
+        # Grew swaps the branches here, and published rule sets rely on it.
+        return (self.otherwise if self._holds(run) else self.then).steps(run, probing)
+
+    def _holds(self, run: Run) -> bool:
+        mark = len(run.graph.journal)
+        holds = next(self.condition.steps(run, probing=True), False)
+        run.undo(mark)
+        return holds
+
+    @cached_property
+    def is_function(self) -> bool:
+        return self.then.is_function and self.otherwise.is_function
+
+
+class _Unary(Strategy):
+    """Inside `Onf`, each of these means one step of its argument."""
+
+    def __init__(self, inner: Strategy) -> None:
+        self.inner = inner
+
+    def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
+        return self.inner.steps(run, probing)
+
+    def as_rules(self) -> list[Rule] | None:
+        return self.inner.as_rules()
+
+
+class Try(_Unary):
+    def results(self, run: Run) -> States:
+        mark, failed = len(run.graph.journal), True
+        for _ in self.inner.results(run):
+            failed = False
+            yield
+        if failed:
+            run.undo(mark)
+            yield
+
+
+class Pick(_Unary):
+    def results(self, run: Run) -> States:
+        # Only a rule that is picked from directly is known to stop at its first match.
+        direct = isinstance(self.inner, Rules)
+        run.picking += direct
+        failed = next(self.inner.results(run), True)
+        run.picking -= direct
+        if not failed:
+            yield
+
+
+class Iter(_Unary):
+    def results(self, run: Run) -> States:
+        graph = run.graph
+        stack = [(self.inner.results(run), len(graph.journal), 0)]
+        seen, moved = {0}, set()
+        while stack:
+            successors, mark, state = stack[-1]
+            if next(successors, True):
+                stack.pop()
+                if state not in moved:
+                    run.undo(mark)
+                    yield
+            elif change := graph.fingerprint(mark):
+                moved.add(state)
+                if state ^ change not in seen:
+                    seen.add(state ^ change)
+                    stack.append((self.inner.results(run), len(graph.journal), state ^ change))
+
+
+class Onf(_Unary):
+    def __init__(self, inner: Strategy, config: Config) -> None:
+        super().__init__(inner)
+        self.config = config
+
+    @cached_property
+    def agenda(self) -> Agenda | None:
+        rules = self.as_rules()
+        return None if rules is None else Agenda(rules, self.config)
+
+    def results(self, run: Run) -> States:
+        if self.agenda:
+            self.agenda.normalise(run)
+        else:
+            self._normalise(run)
+        yield
+
+    def _normalise(self, run: Run) -> None:
+        watch = None
+        while True:
+            mark = len(run.graph.journal)
+            if not any(run.changed_since(mark) for _ in self.inner.steps(run)):
+                run.undo(mark)
+                return
+            if len(run.steps) > CALM:
+                watch = watch or Watch(run)
+                watch.check()
+
+    @property
+    def is_function(self) -> bool:
+        return True

@@ -1,0 +1,325 @@
+"""Lark's parse tree to the syntax tree. Each method is named after a rule of the grammar."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from typing import Any
+
+from lark import Token, Tree
+
+from grewpy_srl.errors import did_you_mean
+from grewpy_srl.graph.features import number_text
+from grewpy_srl.graph.structure import MEASURES
+from grewpy_srl.language import regex
+from grewpy_srl.language import syntax as s
+from grewpy_srl.language.syntax import Place
+
+MAX_DEPTH = 100
+ARITY = {"Onf": 1, "Iter": 1, "Pick": 1, "Try": 1, "If": 3, "Seq": None, "Alt": None}
+_MEASURE_ARITY = {"delta": 2, "length": 2} | dict.fromkeys(MEASURES, 1)
+_MIRRORED = {">": "<", ">>": "<<"}
+
+
+def text_of(token: Token) -> str:
+    """Return the text that a name, a number or a string stands for."""
+    if token.type == "STRING":
+        return unicodedata.normalize("NFC", re.sub(r'\\(["\\])', r"\1", token[1:-1]))
+    if token.type == "NUMBER":
+        return number_text(float(token)) if "." in token else re.sub(r"^(-?)0+(?=.)", r"\1", token)
+    return str(token)
+
+
+class Builder:
+    def __init__(self, file: s.File) -> None:
+        self.source = file
+
+    def build(self, tree: Tree[Token], depth: int = 0) -> Any:
+        at = Place(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
+        if depth > MAX_DEPTH:
+            raise at.error(f"nested more than {MAX_DEPTH} levels deep", "give the inner parts names of their own")
+        parts = [self.build(child, depth + 1) if isinstance(child, Tree) else child for child in tree.children]
+        return getattr(self, tree.data)(at, *parts)
+
+    def _all(self, at: Place, *parts: Any) -> tuple[Any, ...]:
+        return parts
+
+    def _text(self, at: Place, token: Token) -> str:
+        return text_of(token)
+
+    def _texts(self, at: Place, *tokens: Token) -> tuple[str, ...]:
+        return tuple(map(text_of, tokens))
+
+    file = lexicon_files = commands = structure = labels = label_parts = word_list = words = roles = _all
+    value = label = word = literal = order = equality = label_equality = side = shift_kind = join_kind = _text
+    class_names = signs = choice = predicates = _texts
+
+    # ---- Declarations
+
+    def package(self, at: Place, name: Token, *declarations: s.Declaration) -> s.Package:
+        return s.Package(at, str(name), declarations)
+
+    def import_(self, at: Place, path: Token) -> s.Link:
+        return s.Link(at, "import", text_of(path))
+
+    def include(self, at: Place, path: Token) -> s.Link:
+        return s.Link(at, "include", text_of(path))
+
+    def rule(self, at: Place, name: Token, files: Any, request: s.Request, commands: Any, *inline: Token) -> s.Rule:
+        parts = list(files or ())
+        for token in inline:
+            header, start = token.partition("\n")[0], token.start_pos or 0
+            rows = Place(self.source, start + len(header) + 1, start + token.rindex("\n") + 1)
+            parts.append(s.LexiconPart(rows, header.removeprefix("#BEGIN").partition("%")[0].strip()))
+        return s.Rule(at, str(name), request, commands, tuple(parts))
+
+    def lexicon_file(self, at: Place, name: Token, path: Token) -> s.LexiconPart:
+        return s.LexiconPart(at, str(name), text_of(path))
+
+    def request(self, at: Place, *blocks: Any) -> s.Request:
+        clauses = tuple(clause for block in blocks if not isinstance(block, s.Filter) for clause in block)
+        return s.Request(clauses, tuple(block for block in blocks if isinstance(block, s.Filter)))
+
+    blocks = request
+    pattern = _all
+
+    def with_(self, at: Place, *clauses: s.Clause) -> s.Filter:
+        return s.Filter(at, False, clauses)
+
+    def without(self, at: Place, *clauses: s.Clause) -> s.Filter:
+        return s.Filter(at, True, clauses)
+
+    def global_(self, at: Place, *tests: s.Test) -> tuple[s.FieldClause, ...]:
+        return tuple(s.FieldClause(test.at, "global", test) for test in tests)
+
+    # ---- Clauses
+
+    def node_clause(self, at: Place, node: Token, *structures: tuple[s.Test, ...]) -> s.NodeClause:
+        return s.NodeClause(at, str(node), structures)
+
+    def present(self, at: Place, name: Token) -> s.Test:
+        return s.Test(at, str(name))
+
+    def absent(self, at: Place, name: Token) -> s.Test:
+        return s.Test(at, str(name), negated=True)
+
+    def valued(self, at: Place, name: str, operator: str, expected: Any) -> s.Test:
+        values = frozenset(expected) if type(expected) is tuple else expected
+        return s.Test(at, str(name), operator == "<>", values)
+
+    def fallback(self, at: Place, name: str, operator: str, value: str, other: Token, other_value: str) -> s.Test:
+        if operator != "=":
+            raise at.error("a fallback cannot follow `<>`", "write `f=a/g=b`, inside `without` to negate it")
+        return s.Test(at, str(name), False, frozenset({value}), (str(other), frozenset({other_value})))
+
+    def values(self, at: Place, *values: str) -> frozenset[str]:
+        return frozenset(values)
+
+    def regex(self, at: Place, token: Token) -> s.Regex:
+        if token.type == "STR_REGEX":
+            result = regex.from_str_dialect(text_of(Token("STRING", token[2:])))
+        else:
+            body, _, flags = unicodedata.normalize("NFC", token[1:]).rpartition("/")
+            result = regex.from_perl_dialect(body, flags == "i")
+        try:
+            regex.matcher(result)
+        except (re.error, OverflowError, RecursionError, ValueError) as error:
+            hint = 'in re"...", groups are \\( \\); in /.../ they are ( )'
+            raise at.error(f"bad regular expression: {getattr(error, 'msg', error)}", hint) from None
+        return result
+
+    def field(self, at: Place, token: Token) -> s.Field:
+        return s.Field(*str(token).split("."))
+
+    def named_edge(self, at: Place, name: Token, source: Token, test: s.LabelTest, target: Token) -> s.EdgeClause:
+        return s.EdgeClause(at, str(source), test, str(target), str(name))
+
+    def unnamed_edge(self, at: Place, source: Token, test: s.LabelTest, target: Token) -> s.EdgeClause:
+        return s.EdgeClause(at, str(source), test, str(target))
+
+    def edge_from(self, at: Place, source: Token, test: s.LabelTest) -> s.EdgeClause:
+        return s.EdgeClause(at, str(source), test, None)
+
+    def edge_to(self, at: Place, test: s.LabelTest, target: Token) -> s.EdgeClause:
+        return s.EdgeClause(at, None, test, str(target))
+
+    def any_label(self, at: Place) -> s.LabelTest:
+        return s.LabelTest()
+
+    def labelled(self, at: Place, test: s.LabelTest) -> s.LabelTest:
+        return test
+
+    def not_labelled(self, at: Place, labels: tuple[str, ...]) -> s.LabelTest:
+        return s.LabelTest(labels, negated=True)
+
+    def label_list(self, at: Place, labels: tuple[str, ...]) -> s.LabelTest:
+        return s.LabelTest(labels)
+
+    def label_atoms(self, at: Place, *atoms: s.Test) -> s.LabelTest:
+        return s.LabelTest(atoms=atoms)
+
+    def label_regex(self, at: Place, token: Token) -> s.LabelTest:
+        return s.LabelTest(regex=self.regex(at, token))
+
+    def relation(self, at: Place, left: Token, operator: str, right: Token) -> s.Relation:
+        if operator in _MIRRORED:
+            left, operator, right = right, _MIRRORED[operator], left
+        return s.Relation(at, str(left), operator, str(right))
+
+    def field_present(self, at: Place, field: s.Field) -> s.FieldClause:
+        return s.FieldClause(at, field.owner, s.Test(at, field.name))
+
+    def field_absent(self, at: Place, field: s.Field) -> s.FieldClause:
+        return s.FieldClause(at, field.owner, s.Test(at, field.name, negated=True))
+
+    def field_valued(self, at: Place, field: s.Field, operator: str, expected: Any) -> s.FieldClause:
+        return s.FieldClause(at, field.owner, self.valued(at, field.name, operator, expected))
+
+    def field_fallback(self, at: Place, field: s.Field, other: Token, value: str) -> s.FieldClause:
+        return s.FieldClause(at, field.owner, self.fallback(at, field.name, "=", value, other, value))
+
+    def comparison(self, at: Place, left: Any, operator: str, right: Any) -> s.Comparison:
+        return s.Comparison(at, left, operator, right)
+
+    def inequality(self, at: Place, token: Token) -> str:
+        return {"≤": "<=", "≥": ">="}.get(token, str(token))
+
+    def measure(self, at: Place, name: Token, *nodes: Token) -> s.Measure:
+        if name not in _MEASURE_ARITY:
+            hint = did_you_mean(name, _MEASURE_ARITY) or "features go in square brackets: X [upos=VERB]"
+            raise at.error(f"unknown measure `{name}`", hint)
+        if len(nodes) != _MEASURE_ARITY[name]:
+            raise at.error(f"`{name}` takes {_MEASURE_ARITY[name]} node(s)")
+        return s.Measure(str(name), tuple(map(str, nodes)))
+
+    def number(self, at: Place, token: Token) -> float:
+        return float(token)
+
+    # ---- Commands
+
+    def add_edge(self, at: Place, source: Token, label: Any, target: Token) -> s.AddEdge:
+        return s.AddEdge(at, str(source), label, str(target))
+
+    def add_named_edge(self, at: Place, name: Token, source: Token, target: Token) -> s.AddEdge:
+        return s.AddEdge(at, str(source), (), str(target), str(name))
+
+    def label_part(self, at: Place, name: Token, value: Token) -> tuple[str, str | s.Field]:
+        reads = value.type == "LABEL" and re.fullmatch(r"[A-Za-z_][^.]*\.[^.]+", value)
+        return str(name), self.field(at, value) if reads else text_of(value)
+
+    def del_edge(self, at: Place, source: Token, label: str, target: Token) -> s.DelEdge:
+        return s.DelEdge(at, str(source), label, str(target))
+
+    def del_named_edge(self, at: Place, name: Token) -> s.DelNamedEdge:
+        return s.DelNamedEdge(at, str(name))
+
+    def shift(self, at: Place, kind: str, source: Token, test: s.LabelTest, target: Token) -> s.Shift:
+        return s.Shift(at, kind, str(source), test, str(target))
+
+    def add_node(self, at: Place, node: Token, side: str | None, neighbour: Token | None) -> s.NodeCommand:
+        return s.NodeCommand(at, "add_node", str(node), str(neighbour) if neighbour else None, side == ":>")
+
+    def insert(self, at: Place, node: Token, side: str, neighbour: Token) -> s.NodeCommand:
+        return s.NodeCommand(at, "insert", str(node), str(neighbour), side == ":>")
+
+    def del_node(self, at: Place, node: Token) -> s.NodeCommand:
+        return s.NodeCommand(at, "del_node", str(node))
+
+    def unorder(self, at: Place, node: Token) -> s.NodeCommand:
+        return s.NodeCommand(at, "unorder", str(node))
+
+    def set_feature(self, at: Place, field: s.Field, *items: s.Item) -> s.SetFeature:
+        return s.SetFeature(at, field, items)
+
+    del_feat = set_feature
+
+    def join_feats(self, at: Place, kind: str, separator: Token | None, source: Token, *rest: Any) -> s.JoinFeats:
+        names = rest[0] if len(rest) == 2 else None
+        joint = text_of(separator) if separator else ""
+        return s.JoinFeats(at, kind == "prepend_feats", joint, str(source), names, str(rest[-1]))
+
+    def item(self, at: Place, value: str | s.Field, bounds: tuple[int | None, int | None] | None) -> s.Item:
+        return s.Item(value, bounds)
+
+    def slice(self, at: Place, *bounds: Token | None) -> tuple[int | None, ...]:
+        if any(bound and ("." in bound or math.isinf(float(bound))) for bound in bounds):
+            raise at.error("the bounds of a slice are whole numbers")
+        return tuple(None if bound is None else int(float(bound)) for bound in bounds)
+
+    # ---- Strategies
+
+    def strat(self, at: Place, name: Token, body: s.Strategy) -> s.Strat:
+        return s.Strat(at, str(name), body)
+
+    def reference(self, at: Place, path: Token) -> s.Strategy:
+        return s.Strategy(at, "Seq", ()) if path == "Empty" else s.Strategy(at, str(path))
+
+    def combinator(self, at: Place, name: Token, *parts: s.Strategy) -> s.Strategy:
+        if name not in ARITY:
+            raise at.error(f"unknown combinator `{name}`", did_you_mean(name, ARITY) or "use " + ", ".join(ARITY))
+        if ARITY[name] not in (None, len(parts)):
+            hint = f"to give it several, write {name}(Seq(a, b)) or {name}(Alt(a, b))" if name != "If" else ""
+            raise at.error(f"`{name}` takes {ARITY[name]} argument(s), not {len(parts)}", hint)
+        return s.Strategy(at, str(name), parts)
+
+    # ---- The verb lexicon
+
+    def lexicon_folder(self, at: Place, path: Token) -> s.Link:
+        return s.Link(at, "lexicon", text_of(path))
+
+    def define(self, at: Place, kind: Token, names: tuple[str, ...], words: tuple[str, ...]) -> s.Define:
+        return s.Define(at, str(kind), names, words)
+
+    def class_(self, at: Place, name: Token, *parts: Any) -> tuple[Any, ...]:
+        return self.amend(at, (str(name),), *parts)._replace(kind="class")
+
+    def amend(self, at: Place, names: tuple[str, ...], *parts: Any) -> s.Class:
+        lists: dict[str, tuple[Any, ...]] = {}
+        for part in parts:
+            if isinstance(part, s.Frame | s.Class):
+                part = {"frames" if isinstance(part, s.Frame) else "subclasses": (part,)}
+            for key, entries in (part if isinstance(part, dict) else {"roles": part}).items():
+                lists[key] = lists.get(key, ()) + entries
+        return s.Class(at, "amend", names, **lists)
+
+    def remove_class(self, at: Place, names: tuple[str, ...]) -> s.Class:
+        return s.Class(at, "remove", names)
+
+    def members(self, at: Place, *members: s.Member) -> dict[str, tuple[s.Member, ...]]:
+        return {"members": members}
+
+    def member(self, at: Place, lemma: str, senses: Token | None) -> s.Member:
+        return s.Member(at, _lemma(lemma), tuple(text_of(senses).split()) if senses else ())
+
+    def prefer(self, at: Place, lemmas: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+        return {"preferred": tuple(map(_lemma, lemmas))}
+
+    def removal(self, at: Place, part: Any) -> dict[str, tuple[s.Member | s.Frame, ...]]:
+        return {"removed": (part,) if isinstance(part, s.Frame) else part["members"]}
+
+    def role(self, at: Place, name: Token, restriction: s.Restriction | None) -> tuple[str, s.Restriction | None]:
+        return str(name), restriction
+
+    def restriction(self, at: Place, *alternatives: s.Restriction) -> s.Restriction:
+        return alternatives[0] if len(alternatives) == 1 else s.Restriction(True, alternatives)
+
+    def all_of(self, at: Place, *conditions: Any) -> s.Restriction:
+        return s.Restriction(False, tuple(str(one) if isinstance(one, Token) else one for one in conditions))
+
+    def frame(self, at: Place, *parts: Any) -> s.Frame:
+        *elements, meaning = parts
+        if elements.count(s.Phrase("V")) != 1:
+            raise at.error("a frame has exactly one `V`", "for example: frame { NP.Agent V NP.Theme }")
+        return s.Frame(at, tuple(elements), meaning or ())
+
+    def phrase(self, at: Place, token: Token, signs: Any, restriction: s.Restriction | None) -> s.Phrase:
+        category, _, role = str(token).partition(".")
+        return s.Phrase(category, role or None, signs or (), restriction)
+
+    def preposition(self, at: Place, *choices: tuple[str, ...]) -> s.Preposition:
+        return s.Preposition(choices)
+
+
+def _lemma(text: str) -> str:
+    return " ".join(text.lower().replace("_", " ").split())

@@ -1,0 +1,110 @@
+"""The files of a rule set, and the tab-separated lexicons of its rules."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grewpy_srl.errors import RuleError, did_you_mean
+from grewpy_srl.language.syntax import File, LexiconPart, Place
+
+MAX_FILE_SIZE = 50_000_000
+
+
+@dataclass
+class Files:
+    """Reads each file once and keeps its text, so that a rule set can travel to a machine that lacks them."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    folders: dict[str, list[str]] = field(default_factory=dict)
+
+    def read(self, path: str | os.PathLike[str], at: Place | None = None) -> File:
+        """Read a file; if `at` names it, the path is relative to that place's file."""
+        name = relative_to(path, at)
+        if name not in self.texts:
+            try:
+                with open(name, encoding="utf-8-sig") as stream:
+                    text = stream.read(MAX_FILE_SIZE + 1)
+            except UnicodeDecodeError as error:
+                line = error.object.count(b"\n", 0, error.start) + 1
+                raise RuleError("the text is not UTF-8", name, line, hint="save the file as UTF-8") from None
+            except (OSError, ValueError) as error:
+                cause = f"cannot read {name}: {getattr(error, 'strerror', error)}"
+                hint = did_you_mean(Path(name).name, (other.name for other in _siblings(name)))
+                raise (at.error(cause, hint) if at else RuleError(cause, hint=hint)) from None
+            if len(text) > MAX_FILE_SIZE:
+                raise RuleError(f"the file is longer than {MAX_FILE_SIZE:,} characters", name)
+            self.texts[name] = text
+        return File(name, self.texts[name])
+
+    def read_folder(self, path: str | os.PathLike[str], at: Place | None = None) -> list[File]:
+        """Read the rule files of a folder."""
+        name = relative_to(path, at)
+        if name not in self.folders:
+            self.folders[name] = sorted(map(str, Path(name).glob("*.grs")))
+        if not self.folders[name]:
+            cause = f"no .grs files in {name}"
+            raise at.error(cause) if at else RuleError(cause)
+        return [self.read(file) for file in self.folders[name]]
+
+
+def relative_to(path: str | os.PathLike[str], at: Place | None) -> str:
+    return str(Path(at.file.path).parent / path if at else Path(path))
+
+
+def _siblings(path: str) -> list[Path]:
+    return list(Path(path).parent.glob("*")) if os.path.isdir(Path(path).parent) else []
+
+
+@dataclass
+class Table:
+    """A rule's lexicon."""
+
+    fields: list[str]
+    rows: list[tuple[str, ...]]
+
+    def index(self, name: str) -> dict[str, frozenset[int]]:
+        """Return the numbers of the rows that have each value of a field."""
+        column, index = self.fields.index(name), dict[str, list[int]]()
+        for number, row in enumerate(self.rows):
+            index.setdefault(row[column], []).append(number)
+        return {value: frozenset(numbers) for value, numbers in index.items()}
+
+
+def read_tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table]:
+    """Read a rule's lexicons, joining the parts that have the same name."""
+    tables: dict[str, Table] = {}
+    for part in parts:
+        at = part.at
+        if part.path is not None:
+            file = files.read(part.path, at)
+            at = Place(file, 0, len(file.text))
+        lines = list(_lines(at))
+        if len(lines) < 2:
+            raise part.at.error(f"the lexicon `{part.name}` has no rows", "give a line of field names, then the rows")
+        (header, fields), *rows = lines
+        if len(set(fields)) < len(fields):
+            raise header.error("a field name is repeated")
+        table = tables.setdefault(part.name, Table(fields, []))
+        if set(fields) != set(table.fields):
+            raise part.at.error(f"the parts of the lexicon `{part.name}` have different fields")
+        for place, cells in rows:
+            if len(cells) != len(fields) or not all(cells):
+                cause = f"expected {len(fields)} non-empty field(s), found {sum(map(bool, cells))}"
+                if part.path is not None:
+                    cause += f", in the lexicon named at {part.at}"
+                raise place.error(cause, "separate the fields with single tabs, and fill every one")
+            table.rows.append(tuple(cells[fields.index(name)] for name in table.fields))
+    return tables
+
+
+def _lines(at: Place) -> Iterator[tuple[Place, list[str]]]:
+    start = at.start
+    for line in at.text.split("\n"):
+        if line.strip() and not line.lstrip().startswith("%"):
+            cells = unicodedata.normalize("NFC", line).replace("\\%", "%").strip().split("\t")
+            yield Place(at.file, start, start + len(line)), [cell.strip(" ") for cell in cells]
+        start += len(line) + 1

@@ -1,0 +1,319 @@
+"""The syntax tree of a rule file. grammars/grs.lark is the reference for how each form is written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from grewpy_srl.errors import Error, RuleError
+
+E = TypeVar("E", bound=Error)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class File:
+    path: str
+    text: str
+
+
+class Place(NamedTuple):
+    """A stretch of a file."""
+
+    file: File
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.file.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.file.text.rfind("\n", 0, self.start)
+
+    @property
+    def text(self) -> str:
+        return self.file.text[self.start : self.end]
+
+    def __str__(self) -> str:
+        return f"{self.file.path}:{self.line}"
+
+    def error(self, cause: str, hint: str = "") -> RuleError:
+        return self.located(RuleError, cause, hint)
+
+    def located(self, kind: type[E], cause: str, hint: str = "") -> E:
+        source = self.file.text.split("\n")[self.line - 1]
+        return kind(cause, self.file.path, self.line, column=self.column, source=source, hint=hint)
+
+
+# ---- Tests
+
+
+class Regex(NamedTuple):
+    """A regular expression, in Python's dialect."""
+
+    source: str
+
+
+class Field(NamedTuple):
+    """`X.f`, where X is a node, an edge, a lexicon, `meta` or `global`."""
+
+    owner: str
+    name: str
+
+
+class Measure(NamedTuple):
+    name: str
+    nodes: tuple[str, ...]
+
+
+class Test(NamedTuple):
+    """A test on one feature. Without `expected` it asks for presence or, if negated, for absence."""
+
+    at: Place
+    name: str
+    negated: bool = False
+    expected: frozenset[str] | Regex | Field | None = None
+    fallback: tuple[str, frozenset[str]] | None = None
+
+
+class LabelTest(NamedTuple):
+    """A list of whole labels, tests on a label's features, or a regex. With none of them, any label fits."""
+
+    labels: tuple[str, ...] = ()
+    negated: bool = False
+    atoms: tuple[Test, ...] = ()
+    regex: Regex | None = None
+
+
+# ---- Clauses
+
+
+class NodeClause(NamedTuple):
+    at: Place
+    node: str
+    structures: tuple[tuple[Test, ...], ...]
+
+
+class EdgeClause(NamedTuple):
+    """An edge; an end that is None was written `*`."""
+
+    at: Place
+    source: str | None
+    test: LabelTest
+    target: str | None
+    name: str | None = None
+
+
+class Relation(NamedTuple):
+    """Order, dominance, or how the spans of edges lie. `>` and `>>` are stored as their mirror images."""
+
+    at: Place
+    left: str
+    operator: str
+    right: str
+
+
+class FieldClause(NamedTuple):
+    at: Place
+    owner: str
+    test: Test
+
+
+class Comparison(NamedTuple):
+    at: Place
+    left: Field | Measure | float
+    operator: str
+    right: Field | Measure | float
+
+
+Clause = NodeClause | EdgeClause | Relation | FieldClause | Comparison
+
+
+class Filter(NamedTuple):
+    """A `with` block or, if negated, a `without` block."""
+
+    at: Place
+    negated: bool
+    clauses: tuple[Clause, ...]
+
+
+class Request(NamedTuple):
+    clauses: tuple[Clause, ...]
+    filters: tuple[Filter, ...] = ()
+
+
+# ---- Commands
+
+
+class AddEdge(NamedTuple):
+    at: Place
+    source: str
+    label: str | tuple[tuple[str, str | Field], ...]
+    target: str
+    name: str | None = None
+
+
+class DelEdge(NamedTuple):
+    at: Place
+    source: str
+    label: str
+    target: str
+
+
+class DelNamedEdge(NamedTuple):
+    at: Place
+    name: str
+
+
+class Shift(NamedTuple):
+    at: Place
+    kind: str
+    source: str
+    test: LabelTest
+    target: str
+
+
+class NodeCommand(NamedTuple):
+    """`add_node`, `del_node`, `unorder` or `insert`."""
+
+    at: Place
+    kind: str
+    node: str
+    neighbour: str | None = None
+    after: bool = False
+
+
+class Item(NamedTuple):
+    value: str | Field
+    slice: tuple[int | None, int | None] | None = None
+
+
+class SetFeature(NamedTuple):
+    """`X.f = ...` or, without items, `del_feat X.f`."""
+
+    at: Place
+    field: Field
+    items: tuple[Item, ...]
+
+
+class JoinFeats(NamedTuple):
+    at: Place
+    prepend: bool
+    separator: str
+    source: str
+    regex: Regex | None
+    target: str
+
+
+Command = AddEdge | DelEdge | DelNamedEdge | Shift | NodeCommand | SetFeature | JoinFeats
+
+
+# ---- Declarations
+
+
+class LexiconPart(NamedTuple):
+    """Rows for a rule's lexicon: in the file `path`, or else written at `at`."""
+
+    at: Place
+    name: str
+    path: str | None = None
+
+
+class Rule(NamedTuple):
+    at: Place
+    name: str
+    request: Request
+    commands: tuple[Command, ...]
+    lexicons: tuple[LexiconPart, ...] = ()
+
+
+class Strategy(NamedTuple):
+    """A combinator with its parts or, where `parts` is None, a reference to a name."""
+
+    at: Place
+    name: str
+    parts: tuple[Strategy, ...] | None = None
+
+
+class Strat(NamedTuple):
+    at: Place
+    name: str
+    body: Strategy
+
+
+class Package(NamedTuple):
+    at: Place
+    name: str
+    declarations: tuple[Declaration, ...]
+
+
+class Link(NamedTuple):
+    """`include`, `import` or `lexicon`, with a path."""
+
+    at: Place
+    kind: str
+    path: str
+
+
+# ---- The verb lexicon
+
+
+class Restriction(NamedTuple):
+    """Conditions such as `+animate`, of which any or all must hold."""
+
+    any: bool
+    conditions: tuple[str | Restriction, ...]
+
+
+class Phrase(NamedTuple):
+    """`NP.Topic<+that_comp>`, `V` or `ADV`."""
+
+    category: str
+    role: str | None = None
+    signs: tuple[str, ...] = ()
+    restriction: Restriction | None = None
+
+
+class Preposition(NamedTuple):
+    """`{to into}` or `{+path -dest_dir | +src}`."""
+
+    choices: tuple[tuple[str, ...], ...]
+
+
+class Frame(NamedTuple):
+    """The elements of a frame, where a string is a literal word, and its semantic predicates."""
+
+    at: Place
+    elements: tuple[Phrase | Preposition | str, ...]
+    meaning: tuple[str, ...] = ()
+
+
+class Member(NamedTuple):
+    at: Place
+    lemma: str
+    senses: tuple[str, ...] = ()
+
+
+class Class(NamedTuple):
+    """`class`, `amend` or `remove class`. The last two may list the names of one class in several versions."""
+
+    at: Place
+    kind: str
+    names: tuple[str, ...]
+    members: tuple[Member, ...] = ()
+    roles: tuple[tuple[str, Restriction | None], ...] = ()
+    frames: tuple[Frame, ...] = ()
+    subclasses: tuple[Class, ...] = ()
+    removed: tuple[Member | Frame, ...] = ()
+    preferred: tuple[str, ...] = ()
+
+
+class Define(NamedTuple):
+    at: Place
+    kind: str
+    names: tuple[str, ...]
+    words: tuple[str, ...]
+
+
+Declaration = Rule | Strat | Package | Link | Class | Define
