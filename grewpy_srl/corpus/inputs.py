@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import copy
 import gzip
 import io
 import os
+import shutil
 import sys
+import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from grewpy_srl.corpus.paragraphs import split_paragraphs
 from grewpy_srl.errors import CorpusError, did_you_mean
 from grewpy_srl.graph import Block, split_blocks
-from grewpy_srl.graph.blocks import paragraphs
 
 PathLike = str | os.PathLike[str]
 _CONLLU = (".conllu", ".conllup", ".conll")
@@ -30,6 +34,7 @@ class Corpus:
         self.files = [file for path in named for file in _files(os.fspath(path), _TEXT if text else _CONLLU)]
         """Each file, with its path below the folder that was named."""
         self.on_progress: Callable[[int], None] = lambda bytes_read: None
+        self._copies: dict[str, BinaryIO] = {}
 
     @property
     def paths(self) -> list[str]:
@@ -42,30 +47,69 @@ class Corpus:
         return sum(map(os.path.getsize, self.paths)) if regular else None
 
     def __iter__(self) -> Iterator[Block]:
+        return chain.from_iterable(self.by_file())
+
+    def by_file(self) -> Iterator[Iterator[Block]]:
         done = 0
         for path in self.paths:
-            name = "<stdin>" if path == "-" else path
-            try:
-                with ExitStack() as stack:
-                    raw = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
-                    for count, block in enumerate(self._blocks(raw, name)):
-                        if count % 64 == 0 and raw.seekable():
-                            self.on_progress(done + raw.tell())
-                        yield block
-                    done += raw.tell() if raw.seekable() else 0
-            except (OSError, EOFError, zlib.error) as error:
-                raise CorpusError(f"cannot read the file: {getattr(error, 'strerror', None) or error}", name) from None
+            yield self._read(path, done)
+            done += os.path.getsize(path) if os.path.isfile(path) else 0
+
+    def only(self, wanted: Callable[[str], bool]) -> Corpus:
+        part = copy.copy(self)
+        part.files = [file for file in self.files if wanted(file[0])]
+        return part
+
+    def targets(self, folder: PathLike, ending: str) -> dict[str, Path]:
+        """Give each file a name in an output folder."""
+        sources: dict[Path, str] = {}
+        inputs = set(map(os.path.realpath, self.paths))
+        for path, name in self.files:
+            target = Path(folder, str(name).removesuffix(".gz")).with_suffix(ending)
+            if not os.path.isfile(path):
+                raise CorpusError("only files can be written to a folder, and this is a stream", path)
+            if target in sources or os.path.realpath(target) in inputs:
+                cause = f"its output {target} would overwrite " + (f"that of {sources[target]}" if target in sources else "an input")
+                raise CorpusError(cause, path, hint="give the files different names, and -o a folder of its own")
+            sources[target] = path
+        return {path: target for target, path in sources.items()}
+
+    @contextmanager
+    def rereadable(self) -> Iterator[Corpus]:
+        """Yield a corpus that can be read twice: what comes from a pipe is copied to a temporary file."""
+        twin = copy.copy(self)
+        with ExitStack() as stack:
+            twin._copies = {}
+            for path in self.paths:
+                if path == "-" or not os.path.isfile(path):
+                    twin._copies[path] = stack.enter_context(tempfile.TemporaryFile())
+                    shutil.copyfileobj(self._open(path, stack), twin._copies[path])
+            yield twin
+
+    def _open(self, path: str, stack: ExitStack) -> BinaryIO:
+        if path in self._copies:
+            self._copies[path].seek(0)
+            return self._copies[path]
+        return sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+
+    def _read(self, path: str, done: int) -> Iterator[Block]:
+        name = "<stdin>" if path == "-" else path
+        try:
+            with ExitStack() as stack:
+                raw = self._open(path, stack)
+                for count, block in enumerate(self._blocks(raw, name)):
+                    if count % 64 == 0 and raw.seekable():
+                        self.on_progress(done + raw.tell())
+                    yield block
+        except (OSError, EOFError, zlib.error) as error:
+            raise CorpusError(f"cannot read the file: {getattr(error, 'strerror', None) or error}", name) from None
 
     def _blocks(self, raw: BinaryIO, name: str) -> Iterator[Block]:
         binary = gzip.GzipFile(fileobj=raw) if name.lower().endswith(".gz") else raw
         # Undecodable bytes travel on as surrogates, so that the reader can name their line.
         stream = io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape")
         try:
-            if self.text:
-                for number, (line, text) in enumerate(paragraphs(stream, name), 1):
-                    yield Block(text, name, line, number)
-            else:
-                yield from split_blocks(stream, name)
+            yield from (split_paragraphs if self.text else split_blocks)(stream, name)
         finally:
             if not raw.closed:
                 stream.detach()

@@ -27,24 +27,39 @@ def printable(text: str) -> str:
 @contextmanager
 def open_output(path: PathLike | None) -> Iterator[Write]:
     """Yield a function that writes text as UTF-8, compressed if the name ends in .gz."""
-    to_stdout = path is None or path == "-"
+    name = "<stdout>" if path is None or path == "-" else str(path)
+
+    def write(text: str) -> None:
+        try:
+            put(clean(text).encode("utf-8", "surrogateescape"))
+        except OSError as error:
+            raise _failure(error, name) from None
+
+    in_caller = False
     try:
         with ExitStack() as stack:
-            if path is None or to_stdout:
+            if name == "<stdout>":
                 stream = sys.stdout.buffer
                 stack.callback(stream.flush)
             else:
-                stream = stack.enter_context(open(stack.enter_context(replacing(path)), "wb"))
-            write: Callable[[bytes], object] = stream.write
-            if not to_stdout and str(path).lower().endswith(".gz"):
-                write = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0)).write
-            clean = printable if stream.isatty() else str
-            yield lambda text: write(clean(text).encode("utf-8", "surrogateescape"))
-    except BrokenPipeError:
-        raise
+                stream = stack.enter_context(open(stack.enter_context(replacing(name)), "wb"))
+            put: Callable[[bytes], object] = stream.write
+            if name.lower().endswith(".gz"):
+                put = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0)).write
+            clean: Callable[[str], str] = printable if stream.isatty() else str
+            in_caller = True
+            yield write
+            in_caller = False
     except OSError as error:
-        name, hint = ("<stdout>", "") if to_stdout else (str(path), "nothing at that path was changed")
-        raise CorpusError(f"cannot write: {error.strerror or error}", name, hint=hint) from None
+        # Closing a stream that a write failed on fails again; an error of the caller's own is not ours to name.
+        raise error if in_caller and error.filename else _failure(error, name) from None
+
+
+def _failure(error: OSError, name: str) -> Exception:
+    if isinstance(error, BrokenPipeError):
+        return error
+    hint = "" if name == "<stdout>" else "nothing at that path was changed"
+    return CorpusError(f"cannot write: {error.strerror or error}", name, hint=hint)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 _BATCH_CHARACTERS = 100_000
+_PLAIN_TEXT_COST = 10  # CoNLL-U spends about this many characters on each one of the text
 # Below this many batches, starting workers costs more than it saves.
 _FEW_BATCHES = 10
 
@@ -54,39 +55,21 @@ class Workers:
     """If set, it is told of each bad sentence, and the run goes on."""
 
     def map(self, job: Job[T], blocks: Iterable[Block]) -> Iterator[T]:
-        with self.session(job) as run:
-            yield from run(blocks)
-
-    @contextmanager
-    def session(self, job: Job[T]) -> Iterator[Callable[[Iterable[Block]], Iterator[T]]]:
-        """Yield a function that maps the job over sentences. Workers start when first needed, and serve every call."""
-        task = Task(job, self.on_error is not None)
-        started: list[tuple[Submit, int]] = []
-        seen = 0
-
-        def outcomes(blocks: Iterable[Block]) -> Iterator[Outcome[T]]:
-            nonlocal seen
-            batches = _batches(blocks)
-            if not started:
-                first = list(islice(batches, _FEW_BATCHES if self.jobs is None else 0))
-                batches, seen = chain(first, batches), seen + len(first)
-                jobs = self.jobs or (_cores() if seen >= _FEW_BATCHES else 1)
-                if jobs == 1 and not self.scheduler:
-                    return map(task, batches)
-                started.append(stack.enter_context(self._start(task, jobs)))
-            return _in_order(*started[0], batches)
-
-        def run(blocks: Iterable[Block]) -> Iterator[T]:
-            for outcome in outcomes(blocks):
+        task, batches = Task(job, self.on_error is not None), _batches(blocks)
+        first = list(islice(batches, _FEW_BATCHES if self.jobs is None else 0))
+        jobs = self.jobs or (_cores() if len(first) == _FEW_BATCHES else 1)
+        batches = chain(first, batches)
+        with ExitStack() as stack:
+            outcomes: Iterator[Outcome[T]] = map(task, batches)
+            if self.scheduler or jobs > 1:
+                outcomes = _in_order(*stack.enter_context(self._start(task, jobs)), batches)
+            for outcome in outcomes:
                 for error in outcome.skipped:
                     assert self.on_error
                     self.on_error(error)
                 yield from outcome.results
                 if outcome.fatal:
                     raise outcome.fatal
-
-        with ExitStack() as stack:
-            yield run
 
     def _start(self, task: Task[T], jobs: int) -> AbstractContextManager[tuple[Submit, int]]:
         if self.scheduler:
@@ -119,7 +102,7 @@ def _batches(blocks: Iterable[Block]) -> Iterator[list[Block]]:
     batch, size = [], 0
     for block in blocks:
         batch.append(block)
-        size += len(block.text)
+        size += len(block.text) * (1 if block.offset is None else _PLAIN_TEXT_COST)
         if size >= _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0

@@ -30,6 +30,8 @@ class Block:
     number: int = 1
     """Counts the sentences of the file from 1. It is 0 for comments that stand alone."""
     columns: tuple[str, ...] = COLUMNS
+    offset: int | None = None
+    """For a paragraph of plain text, how many characters of its file come before it."""
 
     @cached_property
     def meta(self) -> dict[str, str]:
@@ -49,7 +51,7 @@ def split_blocks(stream: TextIO, path: str = "<string>") -> Iterator[Block]:
     """Yield the sentences of a stream. Any run of blank lines ends one, and so does the end of the stream."""
     columns: tuple[str, ...] = COLUMNS
     number = 0
-    for line, text in paragraphs(stream, path):
+    for line, text in _stretches(stream, path):
         if "global.columns" in text and (header := _HEADER.search(text)):
             columns = tuple(header[1].split())
         has_words = _WORD_LINE.search(text) is not None
@@ -57,7 +59,7 @@ def split_blocks(stream: TextIO, path: str = "<string>") -> Iterator[Block]:
         yield Block(text, path, line, number if has_words else 0, columns)
 
 
-def paragraphs(stream: TextIO, path: str) -> Iterator[tuple[int, str]]:
+def _stretches(stream: TextIO, path: str) -> Iterator[tuple[int, str]]:
     """Yield the stretches of text between blank lines, each with the number of its first line."""
     # The line break in front lets blank lines at the top count as a gap.
     line, rest, chunk = 0, "\n", " "
@@ -72,4 +74,4 @@ def paragraphs(stream: TextIO, path: str) -> Iterator[tuple[int, str]]:
             line += text.count("\n") + gap.count("\n")
         if len(rest) > MAX_CHARACTERS:
             cause = f"no blank line in {MAX_CHARACTERS:,} characters"
-            raise CorpusError(cause, path, max(line, 1), hint="put a blank line after each sentence or paragraph")
+            raise CorpusError(cause, path, max(line, 1), hint="put a blank line after each sentence")

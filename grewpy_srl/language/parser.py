@@ -19,7 +19,7 @@ def parse_file(file: File) -> tuple[Declaration, ...]:
     def parse() -> tuple[Declaration, ...]:
         return tuple(_parse(file, "file"))
 
-    return parse() if file.path.startswith("<") else cached("rules " + file.path, _version() + file.text, parse)
+    return parse() if file.path.endswith(">") else cached("rules " + file.path, _version() + file.text, parse)
 
 
 def parse_request(file: File) -> Request:

@@ -1,0 +1,53 @@
+from __future__ import annotations
+
+import os
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from grewpy_srl.cli import common
+from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, result_options, text_options
+from grewpy_srl.corpus.output import open_output
+from grewpy_srl.labelling import jobs
+
+_ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl", "tsv": "tsv"}
+
+
+@click.command("apply")
+@common.corpus_argument
+@click.option("-o", "--output", metavar="PATH", help="A file; or a folder/, to write file by file and resume.")
+@common.format_option("conllu", "jsonl", "tsv", "pretty")
+@click.option("--deep", is_flag=True, help="Write the rules' edges to DEPS (conllu).")
+@result_options
+@text_options
+@labeller_options
+@common.worker_options
+@common.scheduler_option
+def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, **options: Any) -> None:
+    """Label who did what to whom. CORPUS is CoNLL-U: files, folders, .gz, or - for standard input."""
+    form = common.choose_format(form, output, _ENDINGS, "conllu")
+    if form == "conllu" and (options["labels"] or options["meaning"]):
+        raise click.UsageError("CoNLL-U has no place for --labels or --meaning; add --format jsonl")
+    if form != "conllu" and deep:
+        raise click.UsageError("--deep writes to the DEPS column; add --format conllu")
+    labeller, parser = make_labeller(options), make_parser(options)
+    how = options["jobs"], options["on_error"], options["scheduler"], options["text"]
+    with ExitStack() as stack:
+        blocks, workers = stack.enter_context(common.running(corpus, output, *how))
+        style = jobs.Output(form, deep, offsets=bool(parser), with_file=bool(parser) and len(blocks.files) > 1)
+        if form == "pretty":
+            from grewpy_srl.render.roles import pretty
+
+            style = replace(style, pretty=pretty(common.to_terminal(output)))
+        if options["adapt"]:
+            blocks = stack.enter_context(blocks.rereadable())
+            labeller = jobs.adapt(labeller, blocks, workers, parser)
+        if output and (output.endswith(("/", os.sep)) or os.path.isdir(output)):
+            if finished := jobs.apply_to_folder(labeller, blocks, output, style, workers, parser):
+                common.say(f"Skipped {finished} file(s) that an earlier run finished.")
+        else:
+            write = stack.enter_context(open_output(output))
+            for text in jobs.apply(labeller, blocks, style, workers, parser):
+                write(text)

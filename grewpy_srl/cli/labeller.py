@@ -1,0 +1,50 @@
+"""The options that configure a labeller."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from grewpy_srl.cli import common
+from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.settings import Settings
+from grewpy_srl.labelling.text import DEFAULT_MODEL, Parser
+
+rule_options = common.options(
+    click.option("--rules", metavar="FILE", help="Another pipeline, in place of the built-in one."),
+    click.option("--extra-rules", multiple=True, metavar="FILE", help="Rules, verbs or frames to add to the pipeline."),
+    click.option("--verbnet", metavar="DIR", help="Another VerbNet: a folder of its XML or of imported rules."),
+)
+labeller_options = common.options(
+    rule_options,
+    click.option("--strat", "strategy", default="main", metavar="NAME", help="The strategy to run. Default: main."),
+    click.option("--disable", multiple=True, metavar="NAME", help="Switch off a rule, a package or a model."),
+    click.option("--enable", multiple=True, metavar="NAME", help="Switch on a model that is off by default."),
+    click.option("--model", metavar="FILE", help="Back-off counts from `train`."),
+    click.option("--scheme", type=click.Choice(["ud", "ud1", "spacy"]), help="Default: told from the labels."),
+)
+result_options = common.options(
+    click.option("--labels", type=click.Choice(["propbank", "framenet"]), help="Also give these labels."),
+    click.option(
+        "--min-confidence", type=click.FloatRange(0, 1), default=0.0, metavar="X", help="Leave less certain roles empty."
+    ),
+    click.option("--meaning", is_flag=True, help="Fill in the frame's semantic predicates (jsonl and pretty)."),
+    click.option("--adapt", is_flag=True, help="Also learn back-off counts from the input."),
+)
+spacy_option = click.option(
+    "--spacy-model", default=DEFAULT_MODEL, show_default=True, metavar="NAME", help="A spaCy model, or its folder."
+)
+text_options = common.options(click.option("--text", is_flag=True, help="The input is plain text."), spacy_option)
+
+
+def make_labeller(options: dict[str, Any]) -> Labeller:
+    labeller = Labeller(**{field.name: options[field.name] for field in fields(Settings) if field.name in options})
+    if labeller.lexicon.skipped:
+        common.say(f"Skipped {len(labeller.lexicon.skipped)} correction(s) to classes that this VerbNet lacks.")
+    return labeller
+
+
+def make_parser(options: dict[str, Any]) -> Parser | None:
+    return Parser(options["spacy_model"]) if options["text"] else None

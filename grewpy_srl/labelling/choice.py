@@ -1,0 +1,133 @@
+"""Choose a class and roles: the best readings propose, and the back-off models settle what they disagree on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grewpy_srl.graph import Graph
+from grewpy_srl.labelling.backoff import Choice, Context, Model
+from grewpy_srl.labelling.clauses import Clause
+from grewpy_srl.labelling.matching import BORROWED, EXACT, LOOSE, MARKED, PLACE, Reading
+from grewpy_srl.labelling.restrictions import Restrictions
+from grewpy_srl.labelling.weights import Weights
+from grewpy_srl.lexicon.classes import Lexicon
+
+# How far each way of filling a role is trusted, and how far a class that was borrowed from another verb.
+_TRUST = {EXACT: 1.0, PLACE: 0.85, LOOSE: 0.8, BORROWED: 0.7, MARKED: 0.7}
+_BORROWED_CLASS = 0.7
+
+
+class Scored(NamedTuple):
+    reading: Reading
+    prior: float
+    violated: tuple[str, ...]
+    total: float
+
+    def role(self, index: int) -> str | None:
+        filling = self.reading.fit.fillings[index]
+        return filling.role if filling else None
+
+
+class Verdict(NamedTuple):
+    """What became of one slot."""
+
+    role: str | None = None
+    source: str | None = None
+    confidence: float = 0.0
+    candidates: tuple[str, ...] = ()
+    context: Context | None = None
+    choice: Choice | None = None
+
+
+class Decision(NamedTuple):
+    reading: Reading | None
+    verdicts: tuple[Verdict, ...]
+
+
+@dataclass
+class Chooser:
+    lexicon: Lexicon
+    restrictions: Restrictions
+    model: Model
+    models: Collection[str]
+    weights: Weights
+
+    def score(self, graph: Graph, clause: Clause, readings: list[Reading]) -> list[Scored]:
+        """Weigh each reading by its fit, its class's prior and its restrictions. The best comes first."""
+        tested = "restrictions" in self.models
+        kinds = [self.restrictions.kind(graph, slot) if tested else "" for slot in clause.slots]
+        violated, weights, scored = self.restrictions.violated, self.weights, []
+        for reading in readings:
+            pairs = zip(reading.fit.fillings, kinds, strict=True)
+            broken = tuple(f.role for f, kind in pairs if f and kind and violated[f.restriction, kind])
+            prior = weights.prior * math.log(reading.sense.prior)
+            scored.append(Scored(reading, prior, broken, reading.fit.score + prior - weights.violation * len(broken)))
+        return sorted(scored, key=lambda one: -one.total)
+
+    def decide(self, graph: Graph, clause: Clause, readings: list[Reading]) -> Decision:
+        scored = self.score(graph, clause, readings)
+        for index, slot in enumerate(clause.slots):
+            if role := clause.roles.get(slot.head):  # Readings that agree with a rule go first.
+                scored = [one for one in scored if one.role(index) == role] or scored
+        if not scored:
+            return Decision(None, (Verdict(),) * len(clause.slots))
+        top = scored[0].total
+        proposals = left = [one for one in scored if one.total >= top - self.weights.margin]
+        odds = [math.exp(one.total - top) for one in scored]
+        verdicts = []
+        for index, slot in enumerate(clause.slots):
+            candidates = _roles(proposals, index)
+            if not candidates:
+                verdicts.append(Verdict())
+                continue
+            head = graph.features[slot.head].get("lemma", "")
+            top_class = proposals[0].reading.sense.verb_class.top.name
+            context = Context(clause.lemma, top_class, slot.key, head, self.restrictions.kind(graph, slot))
+            source, choice = self._source(scored, index), None
+            # What was chosen for earlier slots rules some readings out.
+            possible = _roles(left, index)
+            if len(candidates) > 1:
+                source = next((verdict.source for verdict in verdicts if len(verdict.candidates) > 1), None) or source
+            if len(possible) > 1:
+                names = {self.common_name(role): role for role in possible}
+                choice = self.model.choose(context, names, self.models) if len(names) > 1 else None
+                if choice:
+                    possible, source = (names[choice.role],), choice.level
+                elif "frame-order" in self.models:
+                    possible, source = possible[:1], "frame-order"
+            if len(possible) != 1:
+                verdicts.append(Verdict(None, None, 0.0, candidates, context))
+                continue
+            left = [one for one in left if one.role(index) == possible[0]]
+            share = sum(odd for odd, one in zip(odds, scored, strict=True) if one.role(index) == possible[0]) / sum(odds)
+            verdicts.append(Verdict(possible[0], source, _confidence(left[0], index, share), candidates, context, choice))
+        return Decision(left[0].reading, tuple(verdicts))
+
+    def common_name(self, role: str) -> str:
+        """Return one name for a role that VerbNet's versions call differently."""
+        return next(iter(self.lexicon.words("role", role)), role)
+
+    def _source(self, scored: list[Scored], index: int) -> str:
+        """Name the least evidence that leaves the slot with the winning role alone."""
+        winner = scored[0].role(index) or _roles(scored, index)[0]
+        for source, values in (
+            ("frame", [one.reading.fit.score for one in scored]),
+            ("class-prior", [one.reading.fit.score + one.prior for one in scored]),
+        ):
+            least = max(values) - self.weights.margin
+            if _roles([one for one, value in zip(scored, values, strict=True) if value >= least], index) == (winner,):
+                return source
+        return "restrictions"
+
+
+def _roles(scored: list[Scored], index: int) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, (one.role(index) for one in scored))))
+
+
+def _confidence(best: Scored, index: int, share: float) -> float:
+    filling = best.reading.fit.fillings[index]
+    trust = _TRUST[filling.how] if filling else 0.0
+    return round(share * trust * (_BORROWED_CLASS if best.reading.sense.lender else 1.0), 2)

@@ -1,0 +1,92 @@
+"""A labelled sentence as CoNLL-U, JSON Lines or TSV."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from grewpy_srl.corpus.tables import tsv_row
+from grewpy_srl.errors import CorpusError
+from grewpy_srl.graph import Graph
+from grewpy_srl.graph.reader import DEPS, MISC
+from grewpy_srl.graph.writer import deps_cell, edit_line
+from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.results import Argument, Modifier, Phrase, Sentence
+from grewpy_srl.labelling.words import source_of
+
+TSV_COLUMNS = "file sent_id verb_id verb class voice negated role label head_id head start end text source confidence"
+_OURS = (f"{v.CLASS}=", f"{v.ROLES}=")
+_UNSAFE = re.compile(r"[\s|,]")
+_DEEP_ITEM = re.compile(rf"[0-9]+:(?:{'|'.join(v.FAMILIES)})(?::|$)")
+
+
+def to_jsonl(sentence: Sentence, *, with_file: bool = False) -> str:
+    data = {"file": sentence.block.path} | sentence.to_dict() if with_file else sentence.to_dict()
+    return json.dumps(data, ensure_ascii=False) + "\n"
+
+
+def to_conllu(sentence: Sentence, *, deep: bool = False) -> str:
+    """Return the input with `VerbNet` and `Roles` in MISC; with `deep`, also the rules' edges in DEPS."""
+    source, block = source_of(sentence.graph), sentence.block
+    added: dict[int, list[str]] = {}
+    roles: dict[int, list[str]] = {}
+    for predicate in sentence.predicates:
+        if predicate.verb_class:
+            added[predicate.id] = [f"{v.CLASS}={_safe(predicate.verb_class)}"]
+        for argument in predicate.arguments:
+            if argument.role:
+                roles.setdefault(argument.head, []).append(f"{predicate.id}:{_safe(argument.role)}")
+    for head, pairs in roles.items():
+        added.setdefault(head, []).insert(0, f"{v.ROLES}={','.join(pairs)}")
+    every_word = deep or any(name in block.text for name in _OURS)
+    lines = source.lines.copy()
+    for node in range(1, len(source.rows) + 1) if every_word else added:
+        row, index = source.rows[node - 1], source.row_lines[node - 1]
+        old = [] if row[MISC].strip() in ("_", "") else row[MISC].split("|")
+        new = [item for item in old if not item.startswith(_OURS)] + added.get(node, [])
+        cells = {MISC: "|".join(new) or "_"} if new != old else {}
+        if deep:
+            cells[DEPS] = _deps(sentence.graph, node, row[DEPS])
+        try:
+            lines[index] = edit_line(lines[index], block.columns, cells)
+        except ValueError as error:
+            raise CorpusError(str(error), block.path, block.line + index, hint="use --format jsonl or tsv") from None
+    return "\n".join(lines) + "\n\n"
+
+
+def _safe(name: str) -> str:
+    return _UNSAFE.sub("_", name)
+
+
+def _deps(graph: Graph, node: int, cell: str) -> str:
+    kept = [item for item in cell.split("|") if item not in ("_", "") and not _DEEP_ITEM.match(item)]
+    edges = {(head, label) for head, _, label in (item.partition(":") for item in kept)}
+    for head, labels in graph.heads.get(node, {}).items():
+        ours = (label for label in labels if v.LABELS[label].family in v.FAMILIES)
+        edges.update((str(head), _safe(graph.config.text(label))) for label in ours)
+    return deps_cell(sorted(edges, key=lambda edge: ([int(n) for n in re.findall("[0-9]+", edge[0])], edge[1])))
+
+
+def tsv_header(*, offsets: bool = False) -> str:
+    return tsv_row(TSV_COLUMNS.split() + ["start_char", "end_char"] * offsets)
+
+
+def to_tsv(sentence: Sentence, *, offsets: bool = False) -> str:
+    """Return a row for each argument (or for each of its conjuncts) and each modifier."""
+    rows = []
+    for predicate in sentence.predicates:
+        verb = predicate.id, predicate.lemma, predicate.verb_class, predicate.voice, predicate.negated
+        parts: list[Argument | Modifier] = [*predicate.arguments, *predicate.modifiers]
+        for part in parts:
+            phrases: list[Phrase] = [part]
+            if isinstance(part, Argument):
+                role, decided = part.role, (part.source, f"{part.confidence:g}")
+                phrases = part.conjuncts or phrases
+            else:
+                role, decided = part.type, ("modifier", "")
+            for phrase in phrases:
+                place = phrase.head, sentence.words[phrase.head - 1], *phrase.span, phrase.text
+                characters = (phrase.characters or (None, None)) if offsets else ()
+                row = sentence.block.path, sentence.sent_id, *verb, role, part.label, *place, *decided, *characters
+                rows.append(tsv_row(row))
+    return "".join(rows)

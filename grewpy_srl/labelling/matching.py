@@ -1,0 +1,124 @@
+"""Frame matching: every frame of every class of a verb is tried, and may match in part."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from grewpy_srl.cache import Memo
+from grewpy_srl.graph import Graph
+from grewpy_srl.labelling.clauses import Clause
+from grewpy_srl.labelling.frames import PATTERNS, Element, Frame, Shape, compile_frame, expand
+from grewpy_srl.labelling.verbs import Sense
+from grewpy_srl.labelling.vocabulary import OBLIQUE, SUBJECT
+from grewpy_srl.labelling.weights import Weights
+from grewpy_srl.language import syntax as s
+from grewpy_srl.lexicon.classes import Lexicon, VerbClass
+
+# How a slot came to fill a role.
+EXACT, PLACE, LOOSE, BORROWED, MARKED = "exact", "place", "loose", "borrowed", "marked"
+
+
+class Filling(NamedTuple):
+    role: str
+    how: str
+    restriction: s.Restriction | None
+
+
+class Fit(NamedTuple):
+    """One frame against one clause. `fillings` has an entry for each slot."""
+
+    frame: Frame
+    fillings: tuple[Filling | None, ...]
+    missing: tuple[str, ...]
+    score: float
+
+
+class Reading(NamedTuple):
+    sense: Sense
+    fit: Fit
+
+
+class FrameMatcher:
+    def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
+        self.lexicon, self.weights = lexicon, weights
+        self._compiled: Memo[s.Frame, Frame] = Memo(lambda frame: compile_frame(frame, lexicon))
+        self.frames: Memo[VerbClass, list[Frame]] = Memo(lambda c: [self._compiled[frame] for frame in c.frames])
+        self._spare: Memo[VerbClass, list[tuple[Element, str]]] = Memo(self._spare_elements)
+        self._best: dict[tuple[object, ...], list[Fit]] = {}
+        self._values = {EXACT: weights.exact, PLACE: weights.place, LOOSE: weights.loose}
+
+    def readings(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
+        """Return the best frame for each way in which a class can share out its roles."""
+        signature = (clause.words, *((slot.label, slot.sure) for slot in clause.slots))
+        fillers, readings = _fillers(graph, clause), []
+        for sense in senses:
+            fits = self._best.get(key := (sense.verb_class, signature))
+            if fits is None:
+                if len(self._best) > 20_000:
+                    self._best.clear()
+                distinct: dict[tuple[str | None, ...], Fit] = {}
+                for fit in sorted(self._fits(sense.verb_class, clause, fillers), key=lambda fit: -fit.score):
+                    distinct.setdefault(tuple(filling and filling.role for filling in fit.fillings), fit)
+                fits = self._best[key] = list(distinct.values())[:4]
+            readings += [Reading(sense, fit) for fit in fits]
+        return readings
+
+    def all_readings(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
+        """Return every frame's reading, for a trace."""
+        fillers = _fillers(graph, clause)
+        return [Reading(sense, fit) for sense in senses for fit in self._fits(sense.verb_class, clause, fillers)]
+
+    def _fits(self, verb_class: VerbClass, clause: Clause, fillers: Callable[[Shape], list[int]]) -> Iterator[Fit]:
+        spare = [(e, how, found) for e, how in self._spare[verb_class] if (found := fillers(e.exact))]
+        for frame in self.frames[verb_class]:
+            if not frame.words <= clause.words:
+                continue
+            fillings: list[Filling | None] = [None] * len(clause.slots)
+            score, left, taken = float(len(frame.words)), list(frame.elements), set()
+            for loose in (False, True):
+                for element in list(left):
+                    for index in fillers(element.loose if loose else element.exact):
+                        if fillings[index] is None and element.role:
+                            how = LOOSE if loose else PLACE if element.vague else EXACT
+                            fillings[index] = _filling(verb_class, element, how)
+                            score += self._values[how]
+                            taken.add(element.role)
+                            left.remove(element)
+                            break
+            for element, how, found in spare:
+                for index in found:
+                    if fillings[index] is None and element.role not in taken:
+                        fillings[index] = _filling(verb_class, element, how)
+                        score += self.weights.borrowed
+                        taken.add(element.role or "")
+            # A verb often has no subject in sight, and that tells nothing about its frame.
+            missing = tuple(e.role or "ADV" for e in left if not e.optional and e.exact.slots != (SUBJECT,))
+            yield Fit(frame, tuple(fillings), missing, score - self.weights.missing * len(missing))
+
+    def _spare_elements(self, verb_class: VerbClass) -> list[tuple[Element, str]]:
+        """Return what a frame may borrow: the class's other complements, then the usual marking of its roles."""
+        elements = (element for frame in self.frames[verb_class] for element in frame.elements if element.role)
+        spare = [(e, BORROWED) for e in dict.fromkeys(elements) if e.exact.slots != (SUBJECT,)]
+        for role in verb_class.roles:
+            if words := expand(self.lexicon.words("marker", role), self.lexicon):
+                shape = Shape(tuple(OBLIQUE + word for word in words))
+                spare.append((Element(role, shape, shape, None), MARKED))
+        return spare
+
+
+def _filling(verb_class: VerbClass, element: Element, how: str) -> Filling:
+    role = element.role or ""
+    return Filling(role, how, element.restriction or verb_class.roles.get(role))
+
+
+def _fillers(graph: Graph, clause: Clause) -> Callable[[Shape], list[int]]:
+    """Return a function that runs a shape's pattern from the verb, and gives the numbers of the slots it finds."""
+    numbers = {(slot.head, slot.label): index for index, slot in enumerate(clause.slots)}
+    names = {slot.name for slot in clause.slots}
+
+    def search(shape: Shape) -> list[int]:
+        found = () if names.isdisjoint(shape.slots) else PATTERNS[shape].search(graph, clause.verb)
+        return sorted(numbers[head, label] for _, head, label in found if (head, label) in numbers)
+
+    return Memo(search).__getitem__

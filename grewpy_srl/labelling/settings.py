@@ -1,0 +1,53 @@
+"""What a labeller can be told."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from grewpy_srl.corpus.inputs import PathLike
+from grewpy_srl.errors import RuleError, did_you_mean
+from grewpy_srl.labelling.weights import WEIGHTS, Weights
+
+# Every model that `disable` and `enable` take, and whether it is on by default. docs/accuracy.md has the evidence.
+MODELS = {
+    "class-prior": True,
+    "restrictions": True,
+    "stems": True,
+    "neighbours": True,
+    "predicate-slot-head": False,
+    "fillers": False,
+    "predicate-slot": True,
+    "predicate-noun": False,
+    "class-slot": False,
+    "slot": True,
+    "bootstrap": False,
+    "frame-order": True,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    rules: PathLike | None = None
+    """Another pipeline, in place of the built-in one."""
+    strategy: str = "main"
+    extra_rules: Sequence[PathLike] = ()
+    disable: Sequence[str] = ()
+    """Names of rules, packages and models."""
+    enable: Sequence[str] = ()
+    """Names of models that are off by default."""
+    verbnet: PathLike | None = None
+    model: PathLike | None = None
+    scheme: Literal["ud", "ud1", "spacy"] | None = None
+    labels: Literal["propbank", "framenet"] | None = None
+    min_confidence: float = 0.0
+    meaning: bool = False
+    weights: Weights = WEIGHTS
+
+    @property
+    def models(self) -> frozenset[str]:
+        for name in set(self.enable) - MODELS.keys():
+            hint = did_you_mean(name, MODELS) or "the models are " + ", ".join(MODELS)
+            raise RuleError(f"there is no model `{name}`", hint=hint)
+        return frozenset(name for name, on in MODELS.items() if on or name in self.enable) - set(self.disable)

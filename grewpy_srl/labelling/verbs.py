@@ -1,0 +1,70 @@
+"""Look a verb up: its classes, their priors, and the classes that an unknown verb can borrow."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from grewpy_srl.cache import Memo
+from grewpy_srl.labelling.weights import Weights
+from grewpy_srl.lexicon.classes import Entry, Lexicon, VerbClass
+from grewpy_srl.lexicon.wordnet import WordNetTables
+
+
+class Sense(NamedTuple):
+    verb_class: VerbClass
+    prior: float
+    lender: str | None = None
+    """The verb from which an unknown one borrowed the class."""
+
+
+class Verbs:
+    def __init__(self, lexicon: Lexicon, wordnet: WordNetTables, models: Collection[str], weights: Weights) -> None:
+        self.lexicon, self.wordnet, self.models, self.weights = lexicon, wordnet, models, weights
+        self.senses: Memo[str, tuple[Sense, ...]] = Memo(self._senses)
+        self.expressions: Memo[str, list[list[str]]] = Memo(self._expressions)
+        """The members of several words that start with a verb, the longest first."""
+
+    def entries(self, verb: str) -> list[Entry]:
+        spaced = verb.replace("-", " ")
+        return [entry for entry in self.lexicon.entries(verb) if entry.member.lemma.replace("-", " ") == spaced]
+
+    def _expressions(self, verb: str) -> list[list[str]]:
+        lemmas = {entry.member.lemma.replace("-", " ") for entry in self.lexicon.entries(verb)}
+        return sorted((words for lemma in sorted(lemmas) if len(words := lemma.split()) > 1), key=len, reverse=True)
+
+    def _senses(self, verb: str) -> tuple[Sense, ...]:
+        if entries := self.entries(verb):
+            return self._with_priors(entries, None)
+        if "stems" in self.models:
+            for prefix in self.lexicon.words("prefix", "verb"):
+                stem = verb.removeprefix(prefix).lstrip("-")
+                if stem != verb and len(stem) > 3 and (entries := self.entries(stem)):
+                    return self._with_priors(entries, stem)
+        if "neighbours" in self.models:
+            keys = self.wordnet.neighbours(verb)
+            lenders = dict.fromkeys(key.partition("%")[0].replace("_", " ") for key in keys)
+            entries = [e for lender in lenders for e in self.entries(lender) if set(e.member.senses).intersection(keys)]
+            if len({entry.verb_class.top for entry in entries}) == 1:  # only if the neighbours agree
+                return self._with_priors(entries[:1], entries[0].member.lemma)
+        return ()
+
+    def _with_priors(self, entries: list[Entry], lender: str | None) -> tuple[Sense, ...]:
+        """Share out the verb's WordNet counts among its classes."""
+        counts = [self.weights.smoothing] * len(entries)
+        if "class-prior" in self.models:
+            for index, entry in enumerate(entries):
+                counts[index] += sum(map(self.wordnet.count, set(entry.member.senses)))
+        ranks = [_preference(entry) for entry in entries]
+        if max(ranks):
+            rest = sum(counts)
+            counts = [c + self.weights.preferred * rest * (r == max(ranks)) for c, r in zip(counts, ranks, strict=True)]
+        return tuple(Sense(e.verb_class, c / sum(counts), lender) for e, c in zip(entries, counts, strict=True))
+
+
+def _preference(entry: Entry) -> int:
+    verb_class: VerbClass | None = entry.verb_class
+    rank = 0
+    while verb_class:
+        rank, verb_class = max(rank, verb_class.preferred.get(entry.member.lemma, 0)), verb_class.parent
+    return rank

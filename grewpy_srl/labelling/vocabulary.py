@@ -1,0 +1,38 @@
+"""The edges and features through which the rules speak to Python. docs/pipeline.md describes them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from grewpy_srl.cache import Memo
+from grewpy_srl.graph import UD
+
+STAGES = ("normalize", "syntax", "arguments", "frames")
+
+# Families of edges: the first part of a label. An edge of any other family belongs to the tree.
+DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN = FAMILIES = "deep", "slot", "mod", "role", "word", "span", "given"
+
+SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
+NOMINAL = "NP"
+NEGATION = "negation"
+
+# Features of a predicate, of a phrase, and of the anchor node.
+VERB, PHRASAL, PASSIVE, CLASS = "Verb", "Phrasal", "Passive", "VerbNet"
+DETACHED, ROLES = "Detached", "Roles"
+SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
+
+
+class Label(NamedTuple):
+    """`slot:obl:to/ing` is the family `slot`, the name `obl:to` and the type `ing`."""
+
+    family: str
+    name: str
+    type: str
+
+
+def _split(label: str) -> Label:
+    features = UD.features[label]
+    return Label(features.get("1", ""), features.get("2", ""), features.get("type", NOMINAL))
+
+
+LABELS: Memo[str, Label] = Memo(_split)

@@ -1,0 +1,30 @@
+"""The global weights of frame matching, in units of log odds. They were chosen on development data."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Weights:
+    exact: float = 3.0
+    """A slot that fills an element of the frame."""
+    loose: float = 1.0
+    """The same, with another phrase type than the frame asks for."""
+    place: float = 1.5
+    """The same, where the frame only names a class of prepositions."""
+    borrowed: float = 1.0
+    """A slot that the frame lacks, filled from another frame of the class or by its preposition."""
+    missing: float = 1.0
+    """The cost of an element of the frame that nothing fills."""
+    prior: float = 1.0
+    """Multiplies the logarithm of the class prior."""
+    smoothing: float = 1.0
+    """Added to each class's WordNet count."""
+    preferred: float = 2.0
+    """How many times the count of all its other classes a verb's preferred class gets."""
+    violation: float = 1.0
+    """The cost of a filler that breaks a selectional restriction."""
+    margin: float = 0.1
+    """Readings this close to the best one all propose their roles."""
+
+
+WEIGHTS = Weights()

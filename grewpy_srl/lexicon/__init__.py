@@ -1,0 +1,1 @@
+"""The verb lexicon, and the importers of VerbNet, WordNet, SemLink and PropBank."""

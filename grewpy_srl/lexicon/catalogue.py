@@ -1,0 +1,2 @@
+from pathlib import Path
+def locate(p): return p

@@ -1,0 +1,186 @@
+"""Verb classes. Those in a `lexicon` folder are parsed only when one of their verbs is met."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from grewpy_srl.errors import did_you_mean
+from grewpy_srl.language import syntax as s
+from grewpy_srl.language.files import Files
+from grewpy_srl.language.parser import parse_file
+
+# Enough of the grammar to index a file without parsing it. It may find too much, but never too little.
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_NOISE = re.compile(rf"(\(\s*{_STRING}\s*\))|({_STRING})|%.*")
+_CLASS = re.compile(r"\bclass\s+([\w.'-]+)")
+_MEMBERS = re.compile(r"\bmembers\s*\{([^}]*)")
+_FIRST_WORD = re.compile(r'(?:^|,)[\s"]*([^\s,"_-]+)')
+
+
+@dataclass(eq=False)
+class VerbClass:
+    name: str
+    at: s.Place
+    parent: VerbClass | None
+    members: dict[str, s.Member] = field(default_factory=dict)
+    roles: dict[str, s.Restriction | None] = field(default_factory=dict)
+    frames: list[s.Frame] = field(default_factory=list)
+    """With those inherited, as `roles` is."""
+    preferred: dict[str, int] = field(default_factory=dict)
+    """For each verb that prefers this class, the rank of that declaration; the last one read wins."""
+
+    @property
+    def top(self) -> VerbClass:
+        return self.parent.top if self.parent else self
+
+    @property
+    def number(self) -> str:
+        """`13.1-1` for `give-13.1-1`."""
+        return class_number(self.name)
+
+
+def class_number(name: str) -> str:
+    return re.sub(r"^\D*-(?=\d)", "", name)
+
+
+class Entry(NamedTuple):
+    """A verb, of one word or more, in one of its classes."""
+
+    verb_class: VerbClass
+    member: s.Member
+
+
+class _Part(NamedTuple):
+    declaration: s.Class
+    parent: str | None
+    rank: int
+
+
+class Lexicon:
+    def __init__(
+        self, declarations: Iterable[s.Class | s.Define | s.Link], files: Files, folder: str | None = None
+    ) -> None:
+        """`folder` takes the place of the folders that the rules name."""
+        self.definitions: dict[tuple[str, str], tuple[str, ...]] = {}
+        self.skipped: list[s.Class] = []
+        """The corrections whose class this lexicon does not have."""
+        self._home: dict[str, s.File] = {}
+        self._index: dict[str, list[s.File | str]] = {}
+        self._in_file: dict[str, dict[str, list[_Part]]] = {}
+        self._added: dict[str, list[_Part]] = {}
+        self._classes: dict[str, VerbClass | None] = {}
+        declarations = list(declarations)
+        links = [one for one in declarations if isinstance(one, s.Link)]
+        folders = [files.read_folder(folder)] if folder else [files.read_folder(link.path, link.at) for link in links]
+        for file in (file for found in folders for file in found):
+            self._scan(file)
+        for rank, one in enumerate(declarations, 1):
+            if isinstance(one, s.Define):
+                for name in one.names:
+                    self.definitions[one.kind, name] = self.words(one.kind, name) + one.words
+            elif isinstance(one, s.Class):
+                self._correct(one, rank)
+
+    def words(self, kind: str, name: str) -> tuple[str, ...]:
+        """Return the words of `define KIND NAME { ... }`."""
+        return self.definitions.get((kind, name), ())
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        return sorted({*self._home, *self._added})
+
+    def entries(self, verb: str) -> list[Entry]:
+        """Return the entries whose first word is this one."""
+        first = _first_word(verb)
+        homes = self._index.get(first, ())
+        names = (name for home in homes for name in ([home] if isinstance(home, str) else self._parts_in(home)))
+        classes = filter(None, map(self.get, dict.fromkeys(names)))
+        return [Entry(c, member) for c in classes for lemma, member in c.members.items() if _first_word(lemma) == first]
+
+    def get(self, name: str) -> VerbClass | None:
+        if name not in self._classes:
+            self._classes[name] = self._build(name)
+        return self._classes[name]
+
+    def unknown_class(self, declaration: s.Class) -> Exception:
+        hint = did_you_mean(declaration.names[0], self.class_names) or "to add a class, write `class`"
+        return declaration.at.error(f"the lexicon has no class `{declaration.names[0]}`", hint)
+
+    def _scan(self, file: s.File) -> None:
+        text = _NOISE.sub(r"\2", file.text)
+        self._home.update(dict.fromkeys(_CLASS.findall(text), file))
+        for word in dict.fromkeys(_FIRST_WORD.findall(",".join(_MEMBERS.findall(text)).lower())):
+            self._index.setdefault(word, []).append(file)
+
+    def _correct(self, declaration: s.Class, rank: int) -> None:
+        names = declaration.names
+        if declaration.kind != "class":
+            names = tuple(name for name in names if name in self._home or name in self._added)
+        if not names:
+            self.skipped.append(declaration)
+        for own in names:
+            for name, part in _flatten(declaration, own, None, rank):
+                self._added.setdefault(name, []).append(part)
+                for member in part.declaration.members:
+                    self._index.setdefault(_first_word(member.lemma), []).append(name)
+
+    def _parts_in(self, file: s.File) -> dict[str, list[_Part]]:
+        if file.path not in self._in_file:
+            parts: dict[str, list[_Part]] = {}
+            for declaration in parse_file(file):
+                if not isinstance(declaration, s.Class) or declaration.kind != "class":
+                    raise declaration.at.error("a lexicon folder holds only classes", "move this to a rule file")
+                for name, part in _flatten(declaration, declaration.names[0], None, 0):
+                    parts.setdefault(name, []).append(part)
+            self._in_file[file.path] = parts
+        return self._in_file[file.path]
+
+    def _build(self, name: str) -> VerbClass | None:
+        own = self._parts_in(self._home[name]).get(name, []) if name in self._home else []
+        parts = own + self._added.get(name, [])
+        if not parts or parts[0].parent == name:
+            return None
+        parent = self.get(parts[0].parent) if parts[0].parent else None
+        result = None
+        for declaration, _, rank in parts:
+            if declaration.kind == "remove" or (parts[0].parent and parent is None):
+                result = None
+                continue
+            result = result or VerbClass(name, declaration.at, parent)
+            if parent and not result.roles and not result.frames:
+                result.roles, result.frames = dict(parent.roles), list(parent.frames)
+            _apply(declaration, result, rank)
+        return result
+
+
+def _apply(declaration: s.Class, target: VerbClass, rank: int) -> None:
+    for removed in declaration.removed:
+        if isinstance(removed, s.Member):
+            target.members.pop(removed.lemma, None)
+        else:
+            target.frames = [frame for frame in target.frames if _outline(frame) != _outline(removed)]
+    for member in declaration.members:
+        earlier = target.members.get(member.lemma)
+        target.members[member.lemma] = member._replace(senses=earlier.senses + member.senses) if earlier else member
+    target.roles.update(declaration.roles)
+    target.frames += declaration.frames
+    target.preferred.update(dict.fromkeys(declaration.preferred, rank + 1))
+
+
+def _outline(frame: s.Frame) -> list[object]:
+    """What must agree for `remove frame` to take a frame: all but the signs and restrictions of its phrases."""
+    return [element[:2] if isinstance(element, s.Phrase) else element for element in frame.elements]
+
+
+def _flatten(declaration: s.Class, name: str, parent: str | None, rank: int) -> Iterator[tuple[str, _Part]]:
+    yield name, _Part(declaration, parent, rank)
+    for subclass in declaration.subclasses:
+        yield from _flatten(subclass, subclass.names[0], name, rank)
+
+
+def _first_word(lemma: str) -> str:
+    return lemma.replace("-", " ").partition(" ")[0]
