@@ -22,6 +22,7 @@ _BORROWED_CLASS = 0.7
 
 class Scored(NamedTuple):
     reading: Reading
+    fit: float
     prior: float
     violated: tuple[str, ...]
     total: float
@@ -58,13 +59,16 @@ class Chooser:
     def score(self, graph: Graph, clause: Clause, readings: list[Reading]) -> list[Scored]:
         """Weigh each reading by its fit, its class's prior and its restrictions. The best comes first."""
         tested = "restrictions" in self.models
-        kinds = [self.restrictions.kind(graph, slot) if tested else "" for slot in clause.slots]
+        kinds = [self.restrictions.kind(graph, slot) for slot in clause.slots]
         violated, weights, scored = self.restrictions.violated, self.weights, []
         for reading in readings:
             pairs = zip(reading.fit.fillings, kinds, strict=True)
             broken = tuple(f.role for f, kind in pairs if f and kind and violated[f.restriction, kind])
+            own = any(element.restriction and element.role in broken for element in reading.fit.frame.elements)
+            broken = broken if tested else ()
             prior = weights.prior * math.log(reading.sense.prior)
-            scored.append(Scored(reading, prior, broken, reading.fit.score + prior - weights.violation * len(broken)))
+            fit = reading.fit.score + weights.telling * (reading.fit.telling and not own)
+            scored.append(Scored(reading, fit, prior, broken, fit + prior - weights.violation * len(broken)))
         return sorted(scored, key=lambda one: -one.total)
 
     def decide(self, graph: Graph, clause: Clause, readings: list[Reading]) -> Decision:
@@ -114,8 +118,8 @@ class Chooser:
         """Name the least evidence that leaves the slot with the winning role alone."""
         winner = scored[0].role(index) or _roles(scored, index)[0]
         for source, values in (
-            ("frame", [one.reading.fit.score for one in scored]),
-            ("class-prior", [one.reading.fit.score + one.prior for one in scored]),
+            ("frame", [one.fit for one in scored]),
+            ("class-prior", [one.fit + one.prior for one in scored]),
         ):
             least = max(values) - self.weights.margin
             if _roles([one for one, value in zip(scored, values, strict=True) if value >= least], index) == (winner,):
@@ -130,4 +134,4 @@ def _roles(scored: list[Scored], index: int) -> tuple[str, ...]:
 def _confidence(best: Scored, index: int, share: float) -> float:
     filling = best.reading.fit.fillings[index]
     trust = _TRUST[filling.how] if filling else 0.0
-    return round(share * trust * (_BORROWED_CLASS if best.reading.sense.lender else 1.0), 2)
+    return round(share * trust * (_BORROWED_CLASS if best.reading.sense.borrowed else 1.0), 2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -59,7 +60,7 @@ class Frame:
 
     @property
     def text(self) -> str:
-        return " ".join(self.syntax.at.text.partition(" means ")[0].split()[2:-1])
+        return " ".join(re.split(r"\}\s*(?:only|means)\s*\{|\}\Z", self.syntax.at.text.partition("{")[2])[0].split())
 
 
 def compile_frame(frame: s.Frame, lexicon: Lexicon) -> Frame:
@@ -85,6 +86,10 @@ def compile_frame(frame: s.Frame, lexicon: Lexicon) -> Frame:
             if set(types) & set(prepositions):  # `{to}` before an infinitive is its marker
                 slots += (OBJECT, SECOND_OBJECT)
             loose = Shape(tuple(slot for slot in slots if slot.startswith(OBLIQUE)))
+            # `{+path} NP.Destination` means those prepositions of path that can mark a destination.
+            marking = {OBLIQUE + word for word in expand(lexicon.words("marker", phrase.role or ""), lexicon)}
+            if vague and marking.intersection(slots):
+                slots, vague = tuple(slot for slot in slots if slot in marking), False
             elements.append(Element(phrase.role, Shape(slots, types), loose, restriction, optional, vague))
         else:
             own = (bare.pop(0),) if bare and phrase.category != "ADV" else ("none",)

@@ -171,9 +171,9 @@ class Labeller:
         features, senses = graph.features[verb], self.verbs.senses
         base, clause.lemma = clause.lemma, features.get(v.PHRASAL, clause.lemma)
         if (named := self.lexicon.get(features[v.CLASS]) if v.CLASS in features else None) is not None:
-            return self._decide(graph, clause, (Sense(named, 1.0),))
+            return self._decide(graph, clause, (Sense(named, 1.0, clause.lemma),))
         phrasal = senses[clause.lemma]
-        plain = self._decide(graph, clause, phrasal if phrasal and not phrasal[0].lender else senses[base] or phrasal)
+        plain = self._decide(graph, clause, phrasal if phrasal and not phrasal[0].borrowed else senses[base] or phrasal)
         for words in self.verbs.expressions[base]:
             following = [graph.features.get(verb + offset, {}).get("form", "").lower() for offset in range(1, len(words))]
             if following == words[1:] and " ".join(words) != clause.lemma:

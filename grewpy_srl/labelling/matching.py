@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
@@ -10,7 +11,7 @@ from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.clauses import Clause
 from grewpy_srl.labelling.frames import PATTERNS, Element, Frame, Shape, compile_frame, expand
 from grewpy_srl.labelling.verbs import Sense
-from grewpy_srl.labelling.vocabulary import OBLIQUE, SUBJECT
+from grewpy_srl.labelling.vocabulary import NOMINAL, OBLIQUE, SUBJECT
 from grewpy_srl.labelling.weights import Weights
 from grewpy_srl.language import syntax as s
 from grewpy_srl.lexicon.classes import Lexicon, VerbClass
@@ -32,6 +33,8 @@ class Fit(NamedTuple):
     fillings: tuple[Filling | None, ...]
     missing: tuple[str, ...]
     score: float
+    telling: bool
+    """Whether the frame is one for this verb `only`, and fits in full: a construction that tells the sense."""
 
 
 class Reading(NamedTuple):
@@ -39,12 +42,21 @@ class Reading(NamedTuple):
     fit: Fit
 
 
+@dataclass(eq=False)
+class _Usable:
+    """The frames of a class that a verb can use, and the elements that each may borrow."""
+
+    verb_class: VerbClass
+    frames: tuple[Frame, ...]
+    spare: list[tuple[Element, str]]
+
+
 class FrameMatcher:
     def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
         self.lexicon, self.weights = lexicon, weights
         self._compiled: Memo[s.Frame, Frame] = Memo(lambda frame: compile_frame(frame, lexicon))
-        self.frames: Memo[VerbClass, list[Frame]] = Memo(lambda c: [self._compiled[frame] for frame in c.frames])
-        self._spare: Memo[VerbClass, list[tuple[Element, str]]] = Memo(self._spare_elements)
+        self._usable: Memo[tuple[VerbClass, str], _Usable] = Memo(self._usable_frames)
+        self._shared: Memo[tuple[VerbClass, tuple[Frame, ...]], _Usable] = Memo(self._with_spares)
         self._best: dict[tuple[object, ...], list[Fit]] = {}
         self._values = {EXACT: weights.exact, PLACE: weights.place, LOOSE: weights.loose}
 
@@ -53,13 +65,14 @@ class FrameMatcher:
         signature = (clause.words, *((slot.label, slot.sure) for slot in clause.slots))
         fillers, readings = _fillers(graph, clause), []
         for sense in senses:
-            fits = self._best.get(key := (sense.verb_class, signature))
+            usable = self._usable[sense.verb_class, sense.verb]
+            fits = self._best.get(key := (usable, signature))
             if fits is None:
                 if len(self._best) > 20_000:
                     self._best.clear()
-                distinct: dict[tuple[str | None, ...], Fit] = {}
-                for fit in sorted(self._fits(sense.verb_class, clause, fillers), key=lambda fit: -fit.score):
-                    distinct.setdefault(tuple(filling and filling.role for filling in fit.fillings), fit)
+                distinct: dict[tuple[object, ...], Fit] = {}
+                for fit in sorted(self._fits(usable, clause, fillers), key=lambda fit: (not fit.telling, -fit.score)):
+                    distinct.setdefault((fit.telling, *(filling and filling.role for filling in fit.fillings)), fit)
                 fits = self._best[key] = list(distinct.values())[:4]
             readings += [Reading(sense, fit) for fit in fits]
         return readings
@@ -67,11 +80,17 @@ class FrameMatcher:
     def all_readings(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
         """Return every frame's reading, for a trace."""
         fillers = _fillers(graph, clause)
-        return [Reading(sense, fit) for sense in senses for fit in self._fits(sense.verb_class, clause, fillers)]
+        usable = ((sense, self._usable[sense.verb_class, sense.verb]) for sense in senses)
+        return [Reading(sense, fit) for sense, frames in usable for fit in self._fits(frames, clause, fillers)]
 
-    def _fits(self, verb_class: VerbClass, clause: Clause, fillers: Callable[[Shape], list[int]]) -> Iterator[Fit]:
-        spare = [(e, how, found) for e, how in self._spare[verb_class] if (found := fillers(e.exact))]
-        for frame in self.frames[verb_class]:
+    def frames(self, sense: Sense) -> tuple[Frame, ...]:
+        return self._usable[sense.verb_class, sense.verb].frames
+
+    def _fits(self, usable: _Usable, clause: Clause, fillers: Callable[[Shape], list[int]]) -> Iterator[Fit]:
+        verb_class = usable.verb_class
+        spare = [(element, how, found) for element, how in usable.spare if (found := fillers(element.exact))]
+        agentive = self.lexicon.words("roles", "agentive")
+        for frame in usable.frames:
             if not frame.words <= clause.words:
                 continue
             fillings: list[Filling | None] = [None] * len(clause.slots)
@@ -83,6 +102,8 @@ class FrameMatcher:
                             how = LOOSE if loose else PLACE if element.vague else EXACT
                             fillings[index] = _filling(verb_class, element, how)
                             score += self._values[how]
+                            if element.exact.slots == (SUBJECT,) and element.role in agentive:
+                                score += self.weights.agentive
                             taken.add(element.role)
                             left.remove(element)
                             break
@@ -94,17 +115,27 @@ class FrameMatcher:
                         taken.add(element.role or "")
             # A verb often has no subject in sight, and that tells nothing about its frame.
             missing = tuple(e.role or "ADV" for e in left if not e.optional and e.exact.slots != (SUBJECT,))
-            yield Fit(frame, tuple(fillings), missing, score - self.weights.missing * len(missing))
+            telling = bool(frame.syntax.only) and not missing and all(
+                (filling.how != LOOSE or slot.name == SUBJECT) if filling else slot.name.startswith(OBLIQUE) or not slot.sure
+                for filling, slot in zip(fillings, clause.slots, strict=True)
+            )
+            yield Fit(frame, tuple(fillings), missing, score - self.weights.missing * len(missing), telling)
 
-    def _spare_elements(self, verb_class: VerbClass) -> list[tuple[Element, str]]:
-        """Return what a frame may borrow: the class's other complements, then the usual marking of its roles."""
-        elements = (element for frame in self.frames[verb_class] for element in frame.elements if element.role)
+    def _usable_frames(self, key: tuple[VerbClass, str]) -> _Usable:
+        verb_class, verb = key
+        frames = (self._compiled[frame] for frame in verb_class.frames if not frame.only or verb in frame.only)
+        return self._shared[verb_class, tuple(frames)]
+
+    def _with_spares(self, key: tuple[VerbClass, tuple[Frame, ...]]) -> _Usable:
+        """A frame may borrow the class's other complements, and then the usual marking of its roles."""
+        verb_class, frames = key
+        elements = (element for frame in frames for element in frame.elements if element.role)
         spare = [(e, BORROWED) for e in dict.fromkeys(elements) if e.exact.slots != (SUBJECT,)]
         for role in verb_class.roles:
             if words := expand(self.lexicon.words("marker", role), self.lexicon):
                 shape = Shape(tuple(OBLIQUE + word for word in words))
                 spare.append((Element(role, shape, shape, None), MARKED))
-        return spare
+        return _Usable(verb_class, frames, spare)
 
 
 def _filling(verb_class: VerbClass, element: Element, how: str) -> Filling:
@@ -119,6 +150,8 @@ def _fillers(graph: Graph, clause: Clause) -> Callable[[Shape], list[int]]:
 
     def search(shape: Shape) -> list[int]:
         found = () if names.isdisjoint(shape.slots) else PATTERNS[shape].search(graph, clause.verb)
-        return sorted(numbers[head, label] for _, head, label in found if (head, label) in numbers)
+        indexes = sorted(numbers[head, label] for _, head, label in found if (head, label) in numbers)
+        # A clause that could be a modifier is taken only by an element that asks for its very type.
+        return [i for i in indexes if shape.types or clause.slots[i].sure or clause.slots[i].type == NOMINAL]
 
     return Memo(search).__getitem__

@@ -37,6 +37,5 @@ class Restrictions:
     def _holds(self, condition: Restriction | str, features: list[str]) -> bool:
         if isinstance(condition, Restriction):
             return (any if condition.any else all)(self._holds(inner, features) for inner in condition.conditions)
-        # A noun may have a feature in one sense and lack it in another, so only what is required can fail.
         name = condition[1:]
-        return condition[0] == "-" or name in features or ("restriction", name) not in self.lexicon.definitions
+        return (name in features) == (condition[0] == "+") or ("restriction", name) not in self.lexicon.definitions

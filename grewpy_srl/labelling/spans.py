@@ -21,6 +21,7 @@ class Spans:
         self.parent, self.relation = [0] * (last + 1), [""] * (last + 1)
         self.children: list[list[int]] = [[] for _ in range(last + 1)]
         labels, heads = v.LABELS, graph.heads
+        asides = graph.index(v.ASIDE).get("Yes", ())
         for node in range(1, last + 1):
             for head, edges in heads[node].items() if node in heads else ():
                 for label in edges:
@@ -28,6 +29,8 @@ class Spans:
                         self.parent[node], self.relation[node] = head, family
                 if self.relation[node]:
                     break
+            if node in asides:
+                self.parent[node] = 0
             self.children[self.parent[node]].append(node)
         downward = [0]
         for node in downward:
@@ -49,8 +52,8 @@ class Spans:
         if head == verb:
             return head, head
         cut: Collection[int] = ()
-        if self._is_above(head, verb):
-            cut = self._outside(head, clause, is_clause)
+        if branch := self._branch(head, verb):
+            cut = self._outside(head, clause, is_clause) | {branch}
         elif self.parent[head] != verb or self.relation[head] in self.lexicon.words("relations", "conjunct"):
             cut = self._with_relation(head, "link")
         start, end = self._reach(head, verb, cut)
@@ -87,12 +90,13 @@ class Spans:
         relations = self.lexicon.words("relations", group)
         return [child for child in self.children[head] if self.relation[child] in relations]
 
-    def _is_above(self, head: int, node: int) -> bool:
+    def _branch(self, head: int, node: int) -> int:
+        """Return the dependent of `head` under which `node` lies, or 0."""
         if not self.first[head] <= node <= self.last[head]:
-            return False
-        while node and node != head:
+            return 0
+        while node and self.parent[node] != head:
             node = self.parent[node]
-        return node == head
+        return node
 
     def _outside(self, head: int, clause: Clause, is_clause: bool) -> set[int]:
         """Return the dependents that are not part of a phrase which itself governs the verb."""
@@ -131,6 +135,8 @@ class Spans:
             inside = [mark for node in range(first, last + 1) if (mark := self._mark(node))]
             unclosed = inside.count("Ps") - inside.count("Pe")
             odd = inside.count("quote") % 2
+            if not odd and first > start and last < end and self._mark(first - 1) == self._mark(last + 1) == "quote":
+                return first - 1, last + 1
             after = (n for n in range(last + 1, end + 1) if self._mark(n) in ("Pe" * (unclosed > 0), "quote" * odd))
             before = (n for n in range(start, first) if self._mark(n) in ("Ps" * (unclosed < 0), "quote" * odd))
             if closing := next(after, None):

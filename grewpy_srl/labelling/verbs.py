@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -14,8 +15,9 @@ from grewpy_srl.lexicon.wordnet import WordNetTables
 class Sense(NamedTuple):
     verb_class: VerbClass
     prior: float
-    lender: str | None = None
-    """The verb from which an unknown one borrowed the class."""
+    verb: str
+    borrowed: bool = False
+    """Whether `verb` is another verb, from which an unknown one borrowed the class."""
 
 
 class Verbs:
@@ -35,31 +37,33 @@ class Verbs:
 
     def _senses(self, verb: str) -> tuple[Sense, ...]:
         if entries := self.entries(verb):
-            return self._with_priors(entries, None)
+            return self._with_priors(entries, False)
         if "stems" in self.models:
             for prefix in self.lexicon.words("prefix", "verb"):
                 stem = verb.removeprefix(prefix).lstrip("-")
                 if stem != verb and len(stem) > 3 and (entries := self.entries(stem)):
-                    return self._with_priors(entries, stem)
+                    return self._with_priors(entries, True)
         if "neighbours" in self.models:
             keys = self.wordnet.neighbours(verb)
             lenders = dict.fromkeys(key.partition("%")[0].replace("_", " ") for key in keys)
             entries = [e for lender in lenders for e in self.entries(lender) if set(e.member.senses).intersection(keys)]
             if len({entry.verb_class.top for entry in entries}) == 1:  # only if the neighbours agree
-                return self._with_priors(entries[:1], entries[0].member.lemma)
+                return self._with_priors(entries[:1], True)
         return ()
 
-    def _with_priors(self, entries: list[Entry], lender: str | None) -> tuple[Sense, ...]:
+    def _with_priors(self, entries: list[Entry], borrowed: bool) -> tuple[Sense, ...]:
         """Share out the verb's WordNet counts among its classes."""
         counts = [self.weights.smoothing] * len(entries)
         if "class-prior" in self.models:
+            claims = Counter(key for entry in entries for key in set(entry.member.senses))
             for index, entry in enumerate(entries):
-                counts[index] += sum(map(self.wordnet.count, set(entry.member.senses)))
+                counts[index] += sum(self.wordnet.count(key) / claims[key] for key in sorted(set(entry.member.senses)))
         ranks = [_preference(entry) for entry in entries]
         if max(ranks):
             rest = sum(counts)
             counts = [c + self.weights.preferred * rest * (r == max(ranks)) for c, r in zip(counts, ranks, strict=True)]
-        return tuple(Sense(e.verb_class, c / sum(counts), lender) for e, c in zip(entries, counts, strict=True))
+        pairs = zip(entries, counts, strict=True)
+        return tuple(Sense(entry.verb_class, count / sum(counts), entry.member.lemma, borrowed) for entry, count in pairs)
 
 
 def _preference(entry: Entry) -> int:

@@ -15,6 +15,10 @@ class Weights:
     """A slot that the frame lacks, filled from another frame of the class or by its preposition."""
     missing: float = 1.0
     """The cost of an element of the frame that nothing fills."""
+    agentive: float = 0.3
+    """A subject with an agentive role, which is the usual kind."""
+    telling: float = 6.0
+    """A frame for this verb `only`, that fits in full and breaks no restriction."""
     prior: float = 1.0
     """Multiplies the logarithm of the class prior."""
     smoothing: float = 1.0

@@ -308,10 +308,10 @@ class Builder:
         return s.Restriction(False, tuple(str(one) if isinstance(one, Token) else one for one in conditions))
 
     def frame(self, at: Place, *parts: Any) -> s.Frame:
-        *elements, meaning = parts
+        *elements, verbs, meaning = parts
         if elements.count(s.Phrase("V")) != 1:
             raise at.error("a frame has exactly one `V`", "for example: frame { NP.Agent V NP.Theme }")
-        return s.Frame(at, tuple(elements), meaning or ())
+        return s.Frame(at, tuple(elements), meaning or (), tuple(map(_lemma, verbs or ())))
 
     def phrase(self, at: Place, token: Token, signs: Any, restriction: s.Restriction | None) -> s.Phrase:
         category, _, role = str(token).partition(".")

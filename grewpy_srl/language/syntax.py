@@ -287,6 +287,8 @@ class Frame(NamedTuple):
     at: Place
     elements: tuple[Phrase | Preposition | str, ...]
     meaning: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    """The verbs that the frame is for, if not for all the members."""
 
 
 class Member(NamedTuple):
