@@ -17,7 +17,7 @@ class Weights:
     """The cost of an element of the frame that nothing fills."""
     agentive: float = 0.3
     """A subject with an agentive role, which is the usual kind."""
-    telling: float = 6.0
+    telling: float = 10.0
     """A frame for this verb `only`, that fits in full and breaks no restriction."""
     prior: float = 1.0
     """Multiplies the logarithm of the class prior."""
