@@ -56,10 +56,10 @@ class WorkerError(Error):
     """A worker process or a cluster failed."""
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.7) -> str:
     """Return a hint that names the nearest known word, or "" if none is near."""
     spelled = {name.lower(): name for name in sorted(known)}
-    near = difflib.get_close_matches(word.lower(), spelled, n=1, cutoff=0.7)
+    near = difflib.get_close_matches(word.lower(), spelled, n=1, cutoff=cutoff)
     return f"did you mean `{spelled[near[0]]}`?" if near else ""
 
 

@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import click
@@ -40,7 +41,7 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
         if form == "pretty":
             from grewpy_srl.render.roles import pretty
 
-            style = replace(style, pretty=pretty(common.to_terminal(output)))
+            style = replace(style, pretty=partial(pretty, common.screen(output)))
         if options["adapt"]:
             blocks = stack.enter_context(blocks.rereadable())
             labeller = jobs.adapt(labeller, blocks, workers, parser)
@@ -48,6 +49,6 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
             if finished := jobs.apply_to_folder(labeller, blocks, output, style, workers, parser):
                 common.say(f"Skipped {finished} file(s) that an earlier run finished.")
         else:
-            write = stack.enter_context(open_output(output))
+            write = stack.enter_context(open_output(output, rendered=form == "pretty"))
             for text in jobs.apply(labeller, blocks, style, workers, parser):
                 write(text)

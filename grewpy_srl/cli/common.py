@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from grewpy_srl.corpus.inputs import Corpus
-from grewpy_srl.corpus.output import printable
+from grewpy_srl.corpus.output import open_output, printable
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import Error
+
+if TYPE_CHECKING:
+    from grewpy_srl.render.terminal import Screen, View
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -67,6 +71,19 @@ def choose_format(form: str | None, output: str | None, endings: Mapping[str, st
     return form or ("pretty" if to_terminal(output) else endings.get(ending, default))
 
 
+def screen(output: str | None) -> Screen:
+    from grewpy_srl.render.terminal import Screen
+
+    return Screen(colour=to_terminal(output))
+
+
+def emit(form: str | None, output: str | None, data: object, view: View) -> None:
+    """Write a report as JSON, if that was asked for, or else for a reader."""
+    as_json = choose_format(form, output, {"json": "json"}, "pretty") == "json"
+    with open_output(output, rendered=not as_json) as write:
+        write(json.dumps(data, ensure_ascii=False, indent=1) + "\n" if as_json else screen(output).show(view))
+
+
 @contextmanager
 def running(
     paths: Iterable[str],
@@ -86,9 +103,10 @@ def running(
 
     with ExitStack() as stack:
         if sys.stderr.isatty() and not to_terminal(output):
-            from grewpy_srl.render.terminal import progress_bar
+            from grewpy_srl.render.terminal import progress_bars
 
-            corpus.on_progress = stack.enter_context(progress_bar("Reading", corpus.size))
+            update, size = stack.enter_context(progress_bars()), corpus.size
+            corpus.on_progress = lambda done: update("Working", done, size)
         yield corpus, Workers(jobs, scheduler, report if on_error == "keep" else None)
     if skipped:
         say(f"{skipped} bad sentence(s) were passed over.")

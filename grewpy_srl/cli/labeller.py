@@ -28,7 +28,11 @@ labeller_options = common.options(
 result_options = common.options(
     click.option("--labels", type=click.Choice(["propbank", "framenet"]), help="Also give these labels."),
     click.option(
-        "--min-confidence", type=click.FloatRange(0, 1), default=0.0, metavar="X", help="Leave less certain roles empty."
+        "--min-confidence",
+        type=click.FloatRange(0, 1),
+        default=0.0,
+        metavar="X",
+        help="Leave less certain roles empty.",
     ),
     click.option("--meaning", is_flag=True, help="Fill in the frame's semantic predicates (jsonl and pretty)."),
     click.option("--adapt", is_flag=True, help="Also learn back-off counts from the input."),
@@ -39,8 +43,12 @@ spacy_option = click.option(
 text_options = common.options(click.option("--text", is_flag=True, help="The input is plain text."), spacy_option)
 
 
+def make_settings(options: dict[str, Any]) -> Settings:
+    return Settings(**{field.name: options[field.name] for field in fields(Settings) if field.name in options})
+
+
 def make_labeller(options: dict[str, Any]) -> Labeller:
-    labeller = Labeller(**{field.name: options[field.name] for field in fields(Settings) if field.name in options})
+    labeller = Labeller(make_settings(options))
     if labeller.lexicon.skipped:
         common.say(f"Skipped {len(labeller.lexicon.skipped)} correction(s) to classes that this VerbNet lacks.")
     return labeller

@@ -69,7 +69,9 @@ class Corpus:
             if not os.path.isfile(path):
                 raise CorpusError("only files can be written to a folder, and this is a stream", path)
             if target in sources or os.path.realpath(target) in inputs:
-                cause = f"its output {target} would overwrite " + (f"that of {sources[target]}" if target in sources else "an input")
+                cause = f"its output {target} would overwrite " + (
+                    f"that of {sources[target]}" if target in sources else "an input"
+                )
                 raise CorpusError(cause, path, hint="give the files different names, and -o a folder of its own")
             sources[target] = path
         return {path: target for target, path in sources.items()}
@@ -113,6 +115,11 @@ class Corpus:
         finally:
             if not raw.closed:
                 stream.detach()
+
+
+def is_corpus(path: str) -> bool:
+    """Whether a path is named like a CoNLL-U file."""
+    return path.lower().removesuffix(".gz").endswith(_CONLLU)
 
 
 def _files(path: str, endings: tuple[str, ...]) -> list[tuple[str, Path]]:

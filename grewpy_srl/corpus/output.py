@@ -25,8 +25,11 @@ def printable(text: str) -> str:
 
 
 @contextmanager
-def open_output(path: PathLike | None) -> Iterator[Write]:
-    """Yield a function that writes text as UTF-8, compressed if the name ends in .gz."""
+def open_output(path: PathLike | None, *, rendered: bool = False) -> Iterator[Write]:
+    """Yield a function that writes text as UTF-8, compressed if the name ends in .gz.
+
+    A terminal gets control characters spelled out, unless the text is `rendered`: safe already, and coloured.
+    """
     name = "<stdout>" if path is None or path == "-" else str(path)
 
     def write(text: str) -> None:
@@ -46,7 +49,7 @@ def open_output(path: PathLike | None) -> Iterator[Write]:
             put: Callable[[bytes], object] = stream.write
             if name.lower().endswith(".gz"):
                 put = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0)).write
-            clean: Callable[[str], str] = printable if stream.isatty() else str
+            clean: Callable[[str], str] = printable if stream.isatty() and not rendered else str
             in_caller = True
             yield write
             in_caller = False

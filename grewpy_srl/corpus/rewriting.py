@@ -74,6 +74,9 @@ class Hits:
         sentence = {"file": self.block.path, "sent_id": self.block.sent_id, "text": self.text}
         return "".join(json.dumps(sentence | match, ensure_ascii=False) + "\n" for match in self.matches)
 
+    def to_conllu(self) -> str:
+        return self.block.unchanged
+
     @property
     def text(self) -> str:
         return self.block.meta.get("text") or " ".join(self.words.values())
@@ -120,6 +123,16 @@ def count(query: Query, corpus: Iterable[Block], keys: Sequence[str] = (), worke
     for values in (workers or Workers()).map(_Count(query, keys), corpus):
         tally.update(values)
     return tally
+
+
+def tally_records(tally: Tally, keys: Sequence[str]) -> list[dict[str, Any]]:
+    """Return a record for each combination of values, the most frequent first."""
+    rows = (
+        sorted(tally.items(), key=lambda item: (-item[1], [value or "" for value in item[0]]))
+        if keys
+        else [((), tally[()])]
+    )
+    return [dict(zip(keys, values, strict=True)) | {"count": count} for values, count in rows]
 
 
 @dataclass

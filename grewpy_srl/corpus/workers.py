@@ -9,10 +9,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from grewpy_srl.errors import CorpusError, Error, RewriteError, WorkerError
 from grewpy_srl.graph import Block
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -57,7 +60,7 @@ class Workers:
     def map(self, job: Job[T], blocks: Iterable[Block]) -> Iterator[T]:
         task, batches = Task(job, self.on_error is not None), _batches(blocks)
         first = list(islice(batches, _FEW_BATCHES if self.jobs is None else 0))
-        jobs = self.jobs or (_cores() if len(first) == _FEW_BATCHES else 1)
+        jobs = self.jobs or (cores() if len(first) == _FEW_BATCHES else 1)
         batches = chain(first, batches)
         with ExitStack() as stack:
             outcomes: Iterator[Outcome[T]] = map(task, batches)
@@ -119,17 +122,18 @@ def _in_order(submit: Submit, window: int, batches: Iterator[list[Block]]) -> It
         yield outcome
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
-def _processes(task: Task[Any], jobs: int) -> Iterator[tuple[Submit, int]]:
+def process_pool(jobs: int, task: Task[Any] | None = None) -> Iterator[Executor]:
+    """Yield worker processes that leave Ctrl-C to this one, and end when it does."""
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(jobs, initializer=_adopt, initargs=(task,))
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(task,))
     try:
-        yield lambda batch: pool.submit(_work, batch).result, 3 * jobs
+        yield pool
     except BrokenExecutor:
         hint = "it was killed, perhaps for lack of memory; run again with fewer --jobs"
         raise WorkerError("a worker process died", hint=hint) from None
@@ -137,10 +141,16 @@ def _processes(task: Task[Any], jobs: int) -> Iterator[tuple[Submit, int]]:
         pool.shutdown(cancel_futures=True)
 
 
-_ADOPTED: list[Task[Any]] = []
+@contextmanager
+def _processes(task: Task[Any], jobs: int) -> Iterator[tuple[Submit, int]]:
+    with process_pool(jobs, task) as pool:
+        yield lambda batch: pool.submit(_work, batch).result, 3 * jobs
 
 
-def _adopt(task: Task[Any]) -> None:
+_TASK: list[Task[Any]] = []
+
+
+def _start_worker(task: Task[Any] | None) -> None:
     import multiprocessing
     import threading
 
@@ -149,11 +159,11 @@ def _adopt(task: Task[Any]) -> None:
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=follow_parent, daemon=True).start()
-    _ADOPTED.append(task)
+    _TASK[:] = [task] if task else []
 
 
 def _work(batch: list[Block]) -> Outcome[Any]:
-    return _ADOPTED[0](batch)
+    return _TASK[0](batch)

@@ -100,4 +100,6 @@ class Query:
         known = [*scope.nodes, *scope.edges, "meta"]
         if not name or owner not in known:
             hint = did_you_mean(owner, known) if name else ""
-            raise RuleError(f"bad key `{key}`", hint=hint or f"a key is NAME.feature, with NAME one of {', '.join(known)}")
+            raise RuleError(
+                f"bad key `{key}`", hint=hint or f"a key is NAME.feature, with NAME one of {', '.join(known)}"
+            )

@@ -105,6 +105,30 @@ class RuleSet:
             raise RuleError(f"there is no rule or package `{name}`", self.path, hint=did_you_mean(name, known))
         return found
 
+    def reachable(self, *strategies: str) -> set[str]:
+        """Return the names of the rules that these strategies, or else all top-level ones, can run."""
+        root = self.tree.root
+        starts = strategies or [name for name, member in root.members.items() if isinstance(member, s.Strat)]
+        stack, seen = [root.find(name) for name in starts], set()
+        while stack:
+            if found := stack.pop():
+                package, member = found
+                if (name := package.path_of(member.name)) not in seen:
+                    seen.add(name)
+                    if isinstance(member, s.Strat):
+                        stack += [package.find(part.name) for part in member.body.walk() if part.parts is None]
+                    elif isinstance(member, Package):
+                        seen.update(
+                            member.path_of(own) for own, one in member.members.items() if isinstance(one, s.Rule)
+                        )
+        return seen & self.rules.keys()
+
+    def reverse_order(self) -> None:
+        """From now on try each package's rules from the first to the last, to show whether their order matters."""
+        self._strategies.clear()
+        for package in [self.tree.root, *(one for _, one in self.tree.root.walk() if isinstance(one, Package))]:
+            package.members = dict(reversed(package.members.items()))
+
     @cached_property
     def uses_attributes(self) -> bool:
         """Whether any rule reads or writes FEATS or MISC, which otherwise need no parsing."""

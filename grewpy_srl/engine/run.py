@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from grewpy_srl.engine.pattern import Binding
@@ -36,6 +37,8 @@ class Run:
         self.steps: list[Step] = []
         self.rule: Rule | None = None
         """The rule being matched or applied, for messages."""
+        self.on_visit: Callable[[Sequence[Rule]], None] | None = None
+        """If set, it is told whenever rules are about to be tried, and again when an `Onf` over them is done."""
         self.picking = 0
         self.words = len(graph.features)
         self.budget = STEPS + STEPS_PER_WORD * self.words

@@ -30,6 +30,10 @@ class Strategy:
         """
         raise NotImplementedError
 
+    def rewrite(self, run: Run) -> None:
+        """Go to the one result of a strategy that `is_function`."""
+        next(self.results(run))
+
     def as_rules(self) -> list[Rule] | None:
         """Return the rules to try in turn, if that is all that a step does."""
         return None
@@ -58,6 +62,8 @@ class Rules(Strategy):
         for rule in self.rules:
             run.undo(mark)
             run.rule = rule
+            if run.on_visit:
+                run.on_visit([rule])
             bindings = sorted(rule.pattern.search(run.graph), reverse=True)
             run.explore(rule, min(len(bindings), 1) if run.picking else len(bindings))
             for binding in bindings:
@@ -72,6 +78,8 @@ class Rules(Strategy):
         for rule in self.rules:
             run.undo(mark)
             run.rule = rule
+            if run.on_visit:
+                run.on_visit([rule])
             for binding in sorted(rule.pattern.search(run.graph), reverse=True)[: 1 if probing else None]:
                 run.undo(mark)
                 if run.apply(rule, binding) or not probing or _sets_feature(rule):
@@ -110,8 +118,7 @@ class Seq(Strategy):
 
     def results(self, run: Run) -> States:
         if self.is_function:
-            for part in self.parts:
-                next(part.results(run))
+            self.rewrite(run)
             yield
             return
         # Each graph that reaches a part is followed once; a stack, since a Seq can be long.
@@ -126,6 +133,10 @@ class Seq(Strategy):
                     yield
                 else:
                     stack.append(self.parts[len(stack)].results(run))
+
+    def rewrite(self, run: Run) -> None:
+        for part in self.parts:
+            part.rewrite(run)
 
     def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
         return self._steps(self.parts, run, probing)
@@ -258,11 +269,18 @@ class Onf(_Unary):
         return None if rules is None else Agenda(rules, self.config)
 
     def results(self, run: Run) -> States:
-        if self.agenda:
-            self.agenda.normalise(run)
-        else:
-            self._normalise(run)
+        self.rewrite(run)
         yield
+
+    def rewrite(self, run: Run) -> None:
+        if self.agenda is None:
+            self._normalise(run)
+        elif run.on_visit:
+            run.on_visit(self.agenda.rules)
+            self.agenda.normalise(run)
+            run.on_visit(self.agenda.rules)
+        else:
+            self.agenda.normalise(run)
 
     def _normalise(self, run: Run) -> None:
         watch = None

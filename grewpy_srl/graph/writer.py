@@ -76,10 +76,7 @@ def _lines(graph: Graph, source: Source) -> list[str]:
     count, columns = len(source.rows), source.block.columns
     renumbered = {node for node, row in enumerate(source.rows, 1) if ids.get(node) != row[ID]}
     edges = {
-        (head, label, node)
-        for node, heads in graph.heads.items()
-        for head, labels in heads.items()
-        for label in labels
+        (head, label, node) for node, heads in graph.heads.items() for head, labels in heads.items() for label in labels
     }
     changed = edges.symmetric_difference(source.edges)
     if renumbered:

@@ -106,8 +106,12 @@ class Chooser:
                 verdicts.append(Verdict(None, None, 0.0, candidates, context))
                 continue
             left = [one for one in left if one.role(index) == possible[0]]
-            share = sum(odd for odd, one in zip(odds, scored, strict=True) if one.role(index) == possible[0]) / sum(odds)
-            verdicts.append(Verdict(possible[0], source, _confidence(left[0], index, share), candidates, context, choice))
+            share = sum(odd for odd, one in zip(odds, scored, strict=True) if one.role(index) == possible[0]) / sum(
+                odds
+            )
+            verdicts.append(
+                Verdict(possible[0], source, _confidence(left[0], index, share), candidates, context, choice)
+            )
         return Decision(left[0].reading, tuple(verdicts))
 
     def common_name(self, role: str) -> str:

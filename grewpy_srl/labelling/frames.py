@@ -25,7 +25,9 @@ class Shape(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        return [f"{SLOT}:{slot}" + (f"/{kind}" if kind != NOMINAL else "") for slot in self.slots for kind in self.types]
+        return [
+            f"{SLOT}:{slot}" + (f"/{kind}" if kind != NOMINAL else "") for slot in self.slots for kind in self.types
+        ]
 
     def clause(self, target: str) -> str:
         """Return the clause that the shape stands for, as rule text."""

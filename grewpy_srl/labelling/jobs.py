@@ -15,7 +15,7 @@ from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling import formats
 from grewpy_srl.labelling.backoff import Context, Model, Observation
-from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.labeller import Analysis, Labeller
 from grewpy_srl.labelling.results import Sentence
 
 if TYPE_CHECKING:
@@ -106,20 +106,22 @@ def apply_to_folder(
     return len(corpus.files) - len(todo.files)
 
 
+def observations(labeller: Labeller, analysis: Analysis) -> Iterator[Observation]:
+    """Yield each slot for which frames proposed roles, with those roles."""
+    for verb in analysis.verbs:
+        for verdict in verb.decision.verdicts:
+            if verdict.context:
+                yield verdict.context, tuple(sorted(set(map(labeller.chooser.common_name, verdict.candidates))))
+
+
 @dataclass
 class _Observe:
     labeller: Labeller
     parser: Parser | None
 
     def __call__(self, block: Block) -> list[Observation]:
-        common_name = self.labeller.chooser.common_name
-        return [
-            (verdict.context, tuple(sorted(set(map(common_name, verdict.candidates)))))
-            for sentence in _sentences(block, self.parser)
-            for verb in self.labeller.analyse(sentence).verbs
-            for verdict in verb.decision.verdicts
-            if verdict.context
-        ]
+        analyses = map(self.labeller.analyse, _sentences(block, self.parser))
+        return [one for analysis in analyses for one in observations(self.labeller, analysis)]
 
     def skip(self, block: Block) -> list[Observation]:
         return []

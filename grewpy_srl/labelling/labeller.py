@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from grewpy_srl.cache import digest
 from grewpy_srl.corpus.inputs import Corpus, PathLike
 from grewpy_srl.engine import RuleSet, Run
-from grewpy_srl.errors import CorpusError, RewriteError
+from grewpy_srl.errors import CorpusError, RewriteError, did_you_mean
 from grewpy_srl.graph import Block, Graph, split_blocks
 from grewpy_srl.graph.graph import ANCHOR
 from grewpy_srl.labelling import vocabulary as v
@@ -28,6 +28,7 @@ from grewpy_srl.labelling.spans import Span, Spans
 from grewpy_srl.labelling.verbs import Sense, Verbs
 from grewpy_srl.labelling.words import read_forest, source_of
 from grewpy_srl.language.files import Files
+from grewpy_srl.language.syntax import Class
 from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.lexicon.wordnet import WordNetTables
 from grewpy_srl.resources import RULES
@@ -62,12 +63,11 @@ class Labeller:
         settings = replace(settings or Settings(), **options)
         # Named here, so that a worker on another machine finds the texts that travel under this path.
         settings = replace(settings, rules=settings.rules or RULES / "main.grs")
-        label_set = None
+        self.__setstate__((settings, Files(), Model.load(settings.model or RULES / "model.json"), None))
         if settings.labels:
             from grewpy_srl.labelling.labelsets import load_label_set
 
-            label_set = load_label_set(settings.labels)
-        self.__setstate__((settings, Files(), Model.load(settings.model or RULES / "model.json"), label_set))
+            self.label_set: LabelSet | None = load_label_set(settings.labels, self.lexicon)
 
     def __getstate__(self) -> tuple[Settings, Files, Model, LabelSet | None]:
         return self.settings, self.rules.files, self.model, self.label_set
@@ -79,13 +79,28 @@ class Labeller:
         main = settings.rules or RULES / "main.grs"
         self.rules: RuleSet = RuleSet(main, extra=settings.extra_rules, disable=disable, files=files)
         self.rules.strategy(settings.strategy)
-        self.lexicon = Lexicon(self.rules.tree.lexicon, files, _verbnet_folder(settings.verbnet, files))
+        self._refuse_strays()
+        declarations = self.rules.tree.lexicon
+        if "corrections" not in settings.models:
+            declarations = [one for one in declarations if not isinstance(one, Class) or one.kind == "class"]
+        self.lexicon: Lexicon = Lexicon(declarations, files, _verbnet_folder(settings.verbnet, files))
         for declaration in self.lexicon.skipped if settings.verbnet is None else ():
             raise self.lexicon.unknown_class(declaration)
         wordnet, models = WordNetTables(), settings.models
         self.verbs = Verbs(self.lexicon, wordnet, models, settings.weights)
-        self.matcher = FrameMatcher(self.lexicon, settings.weights)
+        self.matcher = FrameMatcher(self.lexicon, models, settings.weights)
         self.chooser = Chooser(self.lexicon, Restrictions(self.lexicon, wordnet), self.model, models, settings.weights)
+
+    def _refuse_strays(self) -> None:
+        """An extra rule that no stage runs would be ignored in silence."""
+        reached = self.rules.reachable() if self.rules.extra else self.rules.rules
+        own = set(map(str, map(Path, self.rules.extra)))
+        for rule in self.rules.rules.values():
+            if rule.name not in reached and rule.at.file.path in own:
+                stages = ", ".join(v.STAGES)
+                hint = did_you_mean(rule.name.partition(".")[0], v.STAGES) if rule.name.count(".") == 1 else ""
+                hint = hint or f"put it directly in one of the packages {stages}, as in: package syntax {{ rule ... }}"
+                raise rule.at.error(f"no stage runs the rule `{rule.name}`", hint)
 
     @property
     def fingerprint(self) -> str:
@@ -116,7 +131,9 @@ class Labeller:
         return self.report(self.analyse(sentence, arguments))
 
     def report(self, analysis: Analysis) -> Sentence:
-        sentence = report(analysis.run, [(one.clause, one.decision) for one in analysis.verbs], self.lexicon, self.settings)
+        sentence = report(
+            analysis.run, [(one.clause, one.decision) for one in analysis.verbs], self.lexicon, self.settings
+        )
         if self.label_set:
             self.label_set.relabel(sentence, self.lexicon)
         return sentence
@@ -133,8 +150,12 @@ class Labeller:
         return self.rules.run(graph, f"{stage}.main")[0]
 
     def analyse(self, block: Block, arguments: Supplied | None = None) -> Analysis:
-        run = self._rewrite(Run(self.read(block)), self.settings.strategy)
-        graph = run.graph
+        return self.analyse_run(Run(self.read(block)), arguments)
+
+    def analyse_run(self, run: Run, arguments: Supplied | None = None) -> Analysis:
+        """The same on a run of the caller's, who can then see its steps even if it fails."""
+        graph = self._rewrite(run, self.settings.strategy).graph
+        block = source_of(graph).block
         anchor = graph.features.get(ANCHOR, {})
         if v.REFUSAL in anchor:
             raise CorpusError(anchor[v.REFUSAL], block.path, block.line, hint=anchor.get(v.REMEDY, ""))
@@ -158,7 +179,9 @@ class Labeller:
             if not (0 < verb <= last and all(0 < start <= end <= last for start, end in given)):
                 raise ValueError(f"the verb {verb} or one of its spans lies outside the sentence")
             found = [slot.head for slot in read_clause(graph, verb, last).slots]
-            heads = {next((h for h in found if start <= h <= end), 0) or spans.top((start, end)) for start, end in given}
+            heads = {
+                next((h for h in found if start <= h <= end), 0) or spans.top((start, end)) for start, end in given
+            }
             for _, head, label in list(graph.out_edges(verb, keys=True)):
                 if v.LABELS[label].family == (v.MODIFIER if head in heads else v.SLOT):
                     graph.unlink(verb, label, head)
@@ -175,7 +198,9 @@ class Labeller:
         phrasal = senses[clause.lemma]
         plain = self._decide(graph, clause, phrasal if phrasal and not phrasal[0].borrowed else senses[base] or phrasal)
         for words in self.verbs.expressions[base]:
-            following = [graph.features.get(verb + offset, {}).get("form", "").lower() for offset in range(1, len(words))]
+            following = [
+                graph.features.get(verb + offset, {}).get("form", "").lower() for offset in range(1, len(words))
+            ]
             if following == words[1:] and " ".join(words) != clause.lemma:
                 return self._expression(graph, plain, words, last) or plain
         return plain
@@ -203,7 +228,9 @@ class Labeller:
         return self._decide(graph, clause, self.verbs.senses[clause.lemma])
 
     def _decide(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> Analysed:
-        return Analysed(clause, senses, self.chooser.decide(graph, clause, self.matcher.readings(graph, clause, senses)))
+        return Analysed(
+            clause, senses, self.chooser.decide(graph, clause, self.matcher.readings(graph, clause, senses))
+        )
 
 
 def _block_of(tokens: TokenList) -> Block:

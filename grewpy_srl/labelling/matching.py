@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,8 +52,9 @@ class _Usable:
 
 
 class FrameMatcher:
-    def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
+    def __init__(self, lexicon: Lexicon, models: Collection[str], weights: Weights) -> None:
         self.lexicon, self.weights = lexicon, weights
+        self._agentive = lexicon.words("roles", "agentive") if "agentive-subjects" in models else ()
         self._compiled: Memo[s.Frame, Frame] = Memo(lambda frame: compile_frame(frame, lexicon))
         self._usable: Memo[tuple[VerbClass, str], _Usable] = Memo(self._usable_frames)
         self._shared: Memo[tuple[VerbClass, tuple[Frame, ...]], _Usable] = Memo(self._with_spares)
@@ -89,7 +90,6 @@ class FrameMatcher:
     def _fits(self, usable: _Usable, clause: Clause, fillers: Callable[[Shape], list[int]]) -> Iterator[Fit]:
         verb_class = usable.verb_class
         spare = [(element, how, found) for element, how in usable.spare if (found := fillers(element.exact))]
-        agentive = self.lexicon.words("roles", "agentive")
         for frame in usable.frames:
             if not frame.words <= clause.words:
                 continue
@@ -102,7 +102,7 @@ class FrameMatcher:
                             how = LOOSE if loose else PLACE if element.vague else EXACT
                             fillings[index] = _filling(verb_class, element, how)
                             score += self._values[how]
-                            if element.exact.slots == (SUBJECT,) and element.role in agentive:
+                            if element.exact.slots == (SUBJECT,) and element.role in self._agentive:
                                 score += self.weights.agentive
                             taken.add(element.role)
                             left.remove(element)
@@ -115,9 +115,15 @@ class FrameMatcher:
                         taken.add(element.role or "")
             # A verb often has no subject in sight, and that tells nothing about its frame.
             missing = tuple(e.role or "ADV" for e in left if not e.optional and e.exact.slots != (SUBJECT,))
-            telling = bool(frame.syntax.only) and not missing and all(
-                (filling.how != LOOSE or slot.name == SUBJECT) if filling else slot.name.startswith(OBLIQUE) or not slot.sure
-                for filling, slot in zip(fillings, clause.slots, strict=True)
+            telling = (
+                bool(frame.syntax.only)
+                and not missing
+                and all(
+                    (filling.how != LOOSE or slot.name == SUBJECT)
+                    if filling
+                    else slot.name.startswith(OBLIQUE) or not slot.sure
+                    for filling, slot in zip(fillings, clause.slots, strict=True)
+                )
             )
             yield Fit(frame, tuple(fillings), missing, score - self.weights.missing * len(missing), telling)
 

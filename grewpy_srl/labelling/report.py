@@ -27,7 +27,9 @@ def report(run: Run, verbs: list[tuple[Clause, Decision]], lexicon: Lexicon, set
         reporter = _Reporter(run, words, Spans(graph, len(words.forms), lexicon), settings)
         predicates = [reporter.predicate(clause, decision) for clause, decision in verbs]
     text = block.meta.get("text") or words.text(1, len(words.forms))
-    return Sentence(sent_id=block.sent_id, text=text, words=words.forms, predicates=predicates, block=block, graph=graph)
+    return Sentence(
+        sent_id=block.sent_id, text=text, words=words.forms, predicates=predicates, block=block, graph=graph
+    )
 
 
 class _Reporter:
@@ -62,7 +64,11 @@ class _Reporter:
             if argument.role:
                 graph.link(clause.verb, f"{v.ROLE}:{argument.role}", head)
         modifiers = [
-            Modifier(**self._phrase(head, self.spans.of(head, clause)), type=kind, slot=slots[head].key if head in slots else None)
+            Modifier(
+                **self._phrase(head, self.spans.of(head, clause)),
+                type=kind,
+                slot=slots[head].key if head in slots else None,
+            )
             for head, kind in clause.modifiers.items()
             if head not in verdicts
         ]

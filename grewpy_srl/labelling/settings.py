@@ -12,7 +12,9 @@ from grewpy_srl.labelling.weights import WEIGHTS, Weights
 
 # Every model that `disable` and `enable` take, and whether it is on by default. docs/accuracy.md has the evidence.
 MODELS = {
+    "corrections": True,
     "class-prior": True,
+    "agentive-subjects": True,
     "restrictions": True,
     "stems": True,
     "neighbours": True,

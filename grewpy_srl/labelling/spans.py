@@ -84,7 +84,9 @@ class Spans:
         """Return the head of a stretch of words."""
         start, end = span
         tops = [node for node in range(start, end + 1) if not start <= self.parent[node] <= end]
-        return max(tops or [start], key=lambda n: (not self._is_filler(n), min(self.last[n], end) - max(self.first[n], start)))
+        return max(
+            tops or [start], key=lambda n: (not self._is_filler(n), min(self.last[n], end) - max(self.first[n], start))
+        )
 
     def _with_relation(self, head: int, group: str) -> list[int]:
         relations = self.lexicon.words("relations", group)

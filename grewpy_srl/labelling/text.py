@@ -34,7 +34,9 @@ class Parser:
         """Yield the sentences, with `TokenRange` offsets into the paragraph's file."""
         check_encoding(paragraph)
         if _CONLLU_LINE.search(paragraph.text):
-            raise CorpusError("this is CoNLL-U, not plain text", paragraph.path, paragraph.line, hint="leave out --text")
+            raise CorpusError(
+                "this is CoNLL-U, not plain text", paragraph.path, paragraph.line, hint="leave out --text"
+            )
         # The parser is misled by tokens that are only spaces, so it is given the words alone.
         tokens = [token for token in self.nlp.make_doc(paragraph.text) if not token.is_space]
         starts = [(paragraph.offset or 0) + token.idx for token in tokens]

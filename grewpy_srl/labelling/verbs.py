@@ -58,17 +58,11 @@ class Verbs:
             claims = Counter(key for entry in entries for key in set(entry.member.senses))
             for index, entry in enumerate(entries):
                 counts[index] += sum(self.wordnet.count(key) / claims[key] for key in sorted(set(entry.member.senses)))
-        ranks = [_preference(entry) for entry in entries]
+        ranks = [max(one.preferred.get(entry.member.lemma, 0) for one in entry.verb_class.lineage) for entry in entries]
         if max(ranks):
             rest = sum(counts)
             counts = [c + self.weights.preferred * rest * (r == max(ranks)) for c, r in zip(counts, ranks, strict=True)]
         pairs = zip(entries, counts, strict=True)
-        return tuple(Sense(entry.verb_class, count / sum(counts), entry.member.lemma, borrowed) for entry, count in pairs)
-
-
-def _preference(entry: Entry) -> int:
-    verb_class: VerbClass | None = entry.verb_class
-    rank = 0
-    while verb_class:
-        rank, verb_class = max(rank, verb_class.preferred.get(entry.member.lemma, 0)), verb_class.parent
-    return rank
+        return tuple(
+            Sense(entry.verb_class, count / sum(counts), entry.member.lemma, borrowed) for entry, count in pairs
+        )

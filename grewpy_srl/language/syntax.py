@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -234,6 +235,11 @@ class Strategy(NamedTuple):
     at: Place
     name: str
     parts: tuple[Strategy, ...] | None = None
+
+    def walk(self) -> Iterator[Strategy]:
+        yield self
+        for part in self.parts or ():
+            yield from part.walk()
 
 
 class Strat(NamedTuple):

@@ -55,7 +55,9 @@ class Tree:
         """Add a file's declarations. With `join`, a package that exists already is reopened."""
         self._declare(parse_file(file), self.root, (os.path.realpath(file.path),), join)
 
-    def _declare(self, declarations: Iterable[s.Declaration], into: Package, chain: tuple[str, ...], join: bool) -> None:
+    def _declare(
+        self, declarations: Iterable[s.Declaration], into: Package, chain: tuple[str, ...], join: bool
+    ) -> None:
         for declaration in declarations:
             match declaration:
                 case s.Rule() | s.Strat():

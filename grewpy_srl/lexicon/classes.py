@@ -34,8 +34,13 @@ class VerbClass:
     """For each verb that prefers this class, the rank of that declaration; the last one read wins."""
 
     @property
+    def lineage(self) -> list[VerbClass]:
+        """This class, its parent, and so on up."""
+        return [self, *self.parent.lineage] if self.parent else [self]
+
+    @cached_property
     def top(self) -> VerbClass:
-        return self.parent.top if self.parent else self
+        return self.lineage[-1]
 
     @property
     def number(self) -> str:
@@ -99,12 +104,17 @@ class Lexicon:
         homes = self._index.get(first, ())
         names = (name for home in homes for name in ([home] if isinstance(home, str) else self._parts_in(home)))
         classes = filter(None, map(self.get, dict.fromkeys(names)))
-        return [Entry(c, member) for c in classes for lemma, member in c.members.items() if _first_word(lemma) == first]
+        members = ((one, lemma) for one in classes for lemma in one.members if lemma.startswith(first))
+        return [Entry(one, one.members[lemma]) for one, lemma in members if _first_word(lemma) == first]
 
     def get(self, name: str) -> VerbClass | None:
         if name not in self._classes:
             self._classes[name] = self._build(name)
         return self._classes[name]
+
+    def is_generated(self, name: str) -> bool:
+        """Whether a class comes from a lexicon folder."""
+        return name in self._home
 
     def unknown_class(self, declaration: s.Class) -> Exception:
         hint = did_you_mean(declaration.names[0], self.class_names) or "to add a class, write `class`"

@@ -1,0 +1,49 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from grewpy_srl.cli import common
+from grewpy_srl.cli.labeller import make_labeller, rule_options
+from grewpy_srl.lexicon.catalogue import locate
+from grewpy_srl.lexicon.verbnet import import_verbnet
+from grewpy_srl.lexicon.wordnet import import_wordnet
+from grewpy_srl.render.workbench import verb_view
+from grewpy_srl.workbench.entries import describe_verb
+
+
+@click.group("lexicon")
+def command() -> None:
+    """Look verbs up, and import VerbNet and WordNet."""
+
+
+@command.command()
+@click.argument("verb", nargs=-1, required=True)
+@common.format_option("pretty", "json")
+@rule_options
+def show(verb: tuple[str, ...], form: str | None, **options: Any) -> None:
+    """List a verb's classes and frames, with their source lines and their patterns."""
+    entry = describe_verb(make_labeller(options), " ".join(verb))
+    common.emit(form, None, entry, verb_view(entry))
+
+
+@command.command("import")
+@click.argument("folder")
+@click.option("-o", "--output", default="verbnet", show_default=True, metavar="DIR", help="Where to write the rules.")
+@click.option("--force", is_flag=True, help="Replace the rule files that are there.")
+def import_(folder: str, output: str, force: bool) -> None:
+    """Turn a folder of VerbNet 3.2, 3.3 or 3.4 XML into rule files."""
+    result = import_verbnet(locate(folder))
+    result.write(output, replace=force)
+    common.say(
+        "\n".join([*result.notes, f"Wrote {len(result.files)} classes to {output}; use them with --verbnet {output}."])
+    )
+
+
+@command.command()
+@click.option("-o", "--output", required=True, metavar="DIR", help="Where to write the tables.")
+@rule_options
+def wordnet(output: str, **options: Any) -> None:
+    """Make the tables of sense counts, noun features and verb neighbours from NLTK's WordNet."""
+    import_wordnet(make_labeller(options).lexicon, output)

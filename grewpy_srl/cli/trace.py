@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from dataclasses import asdict
+from itertools import islice
+from typing import Any
+
+import click
+
+from grewpy_srl.cli import common
+from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, result_options, text_options
+from grewpy_srl.corpus.inputs import Corpus
+from grewpy_srl.corpus.output import open_output
+from grewpy_srl.engine import RuleSet
+from grewpy_srl.errors import Error
+from grewpy_srl.labelling.jobs import adapt
+from grewpy_srl.labelling.words import read_forest
+from grewpy_srl.render.html import trace_page
+from grewpy_srl.render.trace import trace_view, why_view
+from grewpy_srl.workbench.notation import write_tree
+from grewpy_srl.workbench.trace import Tracer, select
+from grewpy_srl.workbench.why import explain
+
+
+@click.command("trace")
+@common.corpus_argument
+@click.option("-s", "--sentence", "ids", multiple=True, metavar="ID", help="A sent_id, or a number. Repeatable.")
+@click.option(
+    "--limit", type=click.IntRange(1), default=10, show_default=True, help="Show this many sentences at most."
+)
+@click.option("--all", "every_step", is_flag=True, help="Show every step and every frame.")
+@click.option("--verb", metavar="WORD", help="Show all that concerns one word: its ID, form or lemma.")
+@click.option("--rule", metavar="NAME", help="Show every step of one rule or package.")
+@click.option("--why", metavar="RULE", help="Explain why this rule did not fire.")
+@click.option("--sample", is_flag=True, help="Print the tree as a line for a .samples file.")
+@click.option("--html", metavar="FILE", help="Write a page to step through.")
+@click.option("--grs", metavar="FILE", help="Trace this rule file, and not the labeller.")
+@common.config_option
+@common.format_option("pretty", "json")
+@common.output_option
+@result_options
+@text_options
+@labeller_options
+def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: str | None, **options: Any) -> None:
+    """Show what the rules did to a sentence, and how each verb got its roles."""
+    verb, parser, strategy = options["verb"], make_parser(options), options["strategy"]
+    if options["html"] and (options["why"] or options["rule"] or options["sample"]):
+        raise click.UsageError("--html shows whole traces; leave out --why, --rule and --sample")
+    with Corpus(corpus, text=bool(parser)).rereadable() as blocks:
+        if options["grs"]:
+            tracer = Tracer(RuleSet(options["grs"], options["config"], disable=options["disable"]), strategy)
+        else:
+            labeller = make_labeller(options)
+            tracer = Tracer(adapt(labeller, blocks, parser=parser) if options["adapt"] else labeller)
+        sentences = select((one for block in blocks for one in parser.parse(block)) if parser else blocks, ids)
+        found = tracer.search(sentences, verb, options["rule"])
+        shown = list(islice(found, max(limit, len(ids))))
+        if next(found, None):
+            common.say(f"Showing the first {len(shown)} sentence(s); choose with --sentence or --limit.")
+    if not shown:
+        raise Error("nothing to show: no sentence fits", hint="--why RULE tells why a rule does not fire")
+    form = common.choose_format(options["form"], output, {"json": "json"}, "pretty")
+    traces = [trace for _, own in shown for trace in own]
+    if options["sample"] or options["html"]:
+        with open_output(options["html"] or output) as write:
+            samples = (f"sample {write_tree(read_forest(block))}\n" for block, _ in shown)
+            write("".join(samples) if options["sample"] else trace_page(traces))
+    elif options["why"]:
+        pairs = [explain(tracer, b, rule, verb) for b, _ in shown for rule in tracer.rules.rules_named(options["why"])]
+        data = [{"sent_id": trace.sent_id} | asdict(explanation) for trace, explanation in pairs]
+        common.emit(form, output, data, (part for pair in pairs for part in why_view(*pair)))
+    else:
+        names = [rule.name for rule in tracer.rules.rules_named(options["rule"])] if options["rule"] else None
+        narrowed = [one for trace in traces if (one := trace.narrowed(verb, names))]
+        view = (part for one in narrowed for part in trace_view(one, options["every_step"] or bool(verb or names)))
+        common.emit(form, output, [one.to_dict() for one in narrowed], view)
+    for trace in traces:
+        if trace.error:
+            raise Error(trace.error)

@@ -1,0 +1,55 @@
+"""SemLink: which VerbNet role each frame element is, class by class."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from grewpy_srl.corpus.inputs import PathLike
+from grewpy_srl.errors import DataError
+from grewpy_srl.lexicon.catalogue import data_set
+from grewpy_srl.lexicon.classes import VerbClass
+from grewpy_srl.lexicon.xml import read_xml
+
+
+@dataclass
+class RoleMap:
+    pairs: dict[str, dict[str, list[tuple[str, str]]]]
+    """By class number and frame: each frame element with a role that it maps to."""
+
+    @classmethod
+    def load(cls, path: PathLike | None = None) -> RoleMap:
+        file = Path(path or data_set("semlink").require())
+        file = file / "vn-fn-roles.xml" if file.is_dir() else file
+        pairs: dict[str, dict[str, list[tuple[str, str]]]] = {}
+        for entry in read_xml(file).iter("vncls"):
+            roles = pairs.setdefault(entry.get("class", ""), {}).setdefault(entry.get("fnframe", ""), [])
+            roles += [(role.get("fnrole", ""), role.get("vnrole", "")) for role in entry.iter("role")]
+        if not pairs:
+            raise DataError("this is not SemLink's role map", str(file), hint="the file is called vn-fn-roles.xml")
+        return cls(pairs)
+
+    def frames(self, verb_class: VerbClass) -> dict[str, list[tuple[str, str]]]:
+        """Return the frames of a class, each as mapped for the nearest class, going up, that has it."""
+        inherited = self.frames(verb_class.parent) if verb_class.parent else {}
+        return inherited | self.pairs.get(verb_class.number, {})
+
+    def roles(self, classes: Iterable[VerbClass], frame: str, element: str) -> set[str]:
+        """Return every role that an element has under any of the classes, climbing to their parents."""
+        found: set[str] = set()
+        for verb_class in classes:
+            levels = (self.pairs.get(one.number, {}).get(frame, ()) for one in verb_class.lineage)
+            found.update(
+                next(filter(None, ([role for name, role in pairs if name == element] for pairs in levels)), ())
+            )
+        return found
+
+
+def frames_of_verbs(folder: Path) -> dict[str, list[str]]:
+    """Return the frames that each verb evokes, from SemLink 2."""
+    frames: dict[str, list[str]] = {}
+    for key, names in json.loads((folder / "vn-fn2.json").read_bytes()).items():
+        frames.setdefault(key.lstrip("0123456789.-").replace("_", " "), []).extend(names)
+    return frames

@@ -1,0 +1,60 @@
+"""A Pygments lexer for rule text. Installing the package registers it as `grs`."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from pygments.lexer import RegexLexer, bygroups, words
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Whitespace
+from rich.text import Text
+
+from grewpy_srl.render.terminal import text
+
+_BLOCKS = "include import from pattern with without global commands"
+_BLOCKS += " lexicon members roles frame means only prefer remove define"
+_COMMANDS = (
+    "add_edge del_edge shift shift_in shift_out add_node del_node del_feat append_feats prepend_feats unorder insert"
+)
+_STRATEGIES = "Onf Iter Seq Alt Pick Try If Empty"
+_END = r"(?![\w'$-])"
+
+
+class GrsLexer(RegexLexer):
+    name = "Grew rules"
+    aliases: ClassVar[list[str]] = ["grs", "grew"]
+    filenames: ClassVar[list[str]] = ["*.grs"]
+
+    tokens: ClassVar[dict[str, list[Any]]] = {
+        "root": [
+            (r"\s+", Whitespace),
+            (r"%.*", Comment.Single),
+            (r"(?s)#BEGIN.*?#END", String.Heredoc),
+            (r're"(?:[^"\\]|\\.)*"', String.Regex),
+            (r'"(?:[^"\\]|\\.)*"', String),
+            (r"(=|<>)(\s*)(/(?:[^/\\\n]|\\.)*/i?)", bygroups(Operator, Whitespace, String.Regex)),  # type: ignore[no-untyped-call]
+            (r"([-=]\[\^?)([^\]]*)(\][-=]>)", bygroups(Operator, Name.Label, Operator)),  # type: ignore[no-untyped-call]
+            (r"(rule|package|strat|class|amend)(\s+)([\w.'-]+)", bygroups(Keyword, Whitespace, Name.Function)),  # type: ignore[no-untyped-call]
+            (words(_BLOCKS.split(), suffix=_END), Keyword),
+            (words(_COMMANDS.split() + _STRATEGIES.split(), suffix=_END), Name.Builtin),
+            (r"(NP|VP|ADJ|ADV)(\.[\w-]+)", bygroups(Name, Name.Attribute)),  # type: ignore[no-untyped-call]
+            (r"-?[0-9]+(?:\.[0-9]*)?", Number),
+            (r"\w(?:[\w'$-]*[\w'$])?", Name),
+            (r"[{}()\[\];,.]", Punctuation),
+            (r".", Operator),
+        ]
+    }
+
+
+_STYLES: dict[Any, str] = {
+    Keyword: "bold blue",
+    Name.Builtin: "blue",
+    Name.Label: "green",
+    Name.Attribute: "cyan",
+    String: "yellow",
+    Comment: "dim",
+}
+
+
+def highlighted(source: str) -> Text:
+    tokens = GrsLexer().get_tokens_unprocessed(source)
+    return text(*((value, next((s for kind, s in _STYLES.items() if token in kind), "")) for _, token, value in tokens))

@@ -1,0 +1,46 @@
+"""The views of `grep` and `count`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from grewpy_srl.corpus.rewriting import Hits, Tally, tally_records
+from grewpy_srl.render.terminal import PLACE, ROLE, VERB, View, indented, table, text
+
+ABSENT = "(absent)"
+_MAX_COLUMNS = 8
+
+
+def hits_view(hits: Hits) -> View:
+    """Show the sentence once for each match. The names stand in the text, so that it reads without colour."""
+    yield text(f"{hits.block.path}:{hits.block.line}  {hits.block.sent_id}", style=PLACE)
+    for match in hits.matches:
+        names: dict[str, list[str]] = {}
+        for name, node in match["nodes"].items():
+            names.setdefault(node["id"], []).append(name)
+        words = (
+            text(("[" + ",".join(names[word]) + ": ", ROLE), (form, VERB), ("]", ROLE)) if word in names else text(form)
+            for word, form in hits.words.items()
+        )
+        edges = "".join(f"  {name}={edge['label']}" for name, edge in match["edges"].items())
+        yield indented(text(text(" ").join(words), (edges, PLACE)))
+
+
+def tally_view(tally: Tally, keys: Sequence[str]) -> View:
+    """List the counts; two keys make a cross table if the second has few values."""
+    totals = [Counter[str | None]() for _ in keys]
+    for values, count in tally.items():
+        for total, value in zip(totals, values, strict=True):
+            total[value] += count
+    if len(keys) == 2 and 0 < len(totals[1]) <= _MAX_COLUMNS:
+        columns = [value for value, _ in totals[1].most_common()]
+        rows = ([row or ABSENT, *(tally[row, column] for column in columns), n] for row, n in totals[0].most_common())
+        yield from table("", [" \\ ".join(keys), *(column or ABSENT for column in columns), "total"], rows)
+    elif keys:
+        yield from table(
+            "",
+            [*keys, "count"],
+            ([*(one[key] or ABSENT for key in keys), one["count"]] for one in tally_records(tally, keys)),
+        )
+    yield text(f"{tally.total()} match{'es' * (tally.total() != 1)}")

@@ -1,0 +1,1 @@
+"""The rule author's tools: trace, why, check, samples, diff and a starter project."""

@@ -1,0 +1,210 @@
+"""Samples: sentences that sit beside the rules, with what must come out and what must be left alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grewpy_srl.cache import Memo
+from grewpy_srl.corpus.inputs import PathLike
+from grewpy_srl.engine import RuleSet, Run
+from grewpy_srl.engine.pattern import Pattern
+from grewpy_srl.engine.runtime import Failure as MatchFailure
+from grewpy_srl.errors import CorpusError, RewriteError, RuleError, did_you_mean
+from grewpy_srl.graph import Block, Graph
+from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.settings import Settings
+from grewpy_srl.labelling.vocabulary import LABELS, ROLE
+from grewpy_srl.labelling.words import source_of
+from grewpy_srl.language import syntax as s
+from grewpy_srl.language.files import Files
+from grewpy_srl.language.names import Scope, check_request, declared_nodes, feature_tests
+from grewpy_srl.language.parser import parse_request
+from grewpy_srl.workbench.notation import read_tree
+from grewpy_srl.workbench.project import entry_points, files_in, load
+from grewpy_srl.workbench.trace import Tracer
+
+KEYWORDS = ("sample", "has", "lacks", "roles", "leaves", "strat")
+_LINE = re.compile(r"^[ \t]*(?!%)(\S+)[ \t]*(.*?)[ \t]*$", re.MULTILINE)
+
+
+@dataclass
+class Sample:
+    at: s.Place
+    block: Block
+    strategy: str
+    expectations: list[tuple[str, s.Place]] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.split("\t")[1] for line in self.block.text.split("\n"))
+
+
+@dataclass
+class Failure:
+    kind: str
+    """`missing`, `noisy` (something is there that must not be), `wrong` or `error`."""
+    at: s.Place
+    expected: str
+    found: list[str]
+
+
+@dataclass
+class Outcome:
+    sample: Sample
+    failures: list[Failure]
+
+
+def read_samples(path: PathLike) -> list[Sample]:
+    file, samples, strategy = Files().read(path), list[Sample](), "main"
+    for line in _LINE.finditer(file.text):
+        keyword, at = line[1], s.Place(file, *line.span(2))
+        if keyword not in KEYWORDS:
+            hint = did_you_mean(keyword, KEYWORDS) or "a line starts with " + ", ".join(KEYWORDS) + " or %"
+            raise s.Place(file, *line.span(1)).error(f"unknown keyword `{keyword}`", hint)
+        if keyword == "strat":
+            strategy = at.text
+        elif keyword == "sample":
+            samples.append(Sample(at, read_tree(at), strategy))
+        elif not samples or not at.text:
+            raise at.error(f"`{keyword}` needs a `sample` line above it, and something to expect after it")
+        else:
+            samples[-1].expectations.append((keyword, at))
+    for sample in samples:
+        if not sample.expectations:
+            raise sample.at.error(
+                "the sample expects nothing", "add a line that starts with has, lacks, roles or leaves"
+            )
+    return samples
+
+
+def run_samples(paths: Iterable[PathLike], config: str = "ud", settings: Settings | None = None) -> list[Outcome]:
+    """Run the samples in these files and folders, each `x.samples` with the rules that `x.grs` beside it is part of."""
+    paths = list(paths)
+    files = [path.with_suffix(".samples") if path.suffix == ".grs" else path for path in files_in(paths, ".samples")]
+    entries = entry_points(file.with_suffix(".grs") for file in files if file.with_suffix(".grs").exists())
+    subjects = Memo[Path | None, Labeller | RuleSet](
+        lambda top: load(top, config, settings) if top else Labeller(settings)
+    )
+    outcomes = [
+        Outcome(sample, list(_run(sample, subjects[entries.get(file.with_suffix(".grs"))])))
+        for file in files
+        for sample in read_samples(file)
+    ]
+    if not outcomes:
+        raise RuleError("there are no samples", ", ".join(map(str, paths)), hint="put them in x.samples, beside x.grs")
+    return outcomes
+
+
+def _run(sample: Sample, subject: Labeller | RuleSet) -> Iterator[Failure]:
+    if isinstance(subject, Labeller) and sample.strategy != "main":
+        subject = Labeller(subject.settings, strategy=sample.strategy)
+    tracer = Tracer(subject)
+    try:
+        run = tracer.start(sample.block)
+        if isinstance(subject, Labeller):
+            subject.report(subject.analyse_run(run))
+        elif next(subject.resume(run, sample.strategy), None) is None:
+            run.undo(0)
+    except (RewriteError, CorpusError) as error:
+        yield Failure("error", sample.at, "a result", str(error).split("\n"))
+        return
+    for keyword, at in sample.expectations:
+        if keyword == "leaves":
+            yield from _leaves(run, tracer.rules, at)
+        elif keyword == "roles":
+            yield from _roles(run.graph, at)
+        else:
+            yield from _clauses(run.graph, at, keyword == "has")
+
+
+def _names(graph: Graph) -> dict[str, int]:
+    """A word is called by its form, by `form_2` if it is the second so spelled, or by `_` and its number."""
+    names: dict[str, int] = {}
+    for node, features in enumerate(source_of(graph).features, 1):
+        form = features["form"]
+        names[next(name for name in (form, *(f"{form}_{n}" for n in range(2, node + 2))) if name not in names)] = node
+        names[f"_{node}"] = node
+    return names
+
+
+def _name(graph: Graph, node: int) -> str:
+    return next((name for name, own in _names(graph).items() if own == node), graph.features[node].get("form", "?"))
+
+
+def _word(graph: Graph, name: str, at: s.Place) -> int:
+    names = _names(graph)
+    if name not in names:
+        raise at.error(
+            f"the sample has no word `{name}`", did_you_mean(name, names) or "call a word by its form, or _3"
+        )
+    return names[name]
+
+
+def _leaves(run: Run, rules: RuleSet, at: s.Place) -> Iterator[Failure]:
+    try:
+        named = [rule for name in at.text.replace(",", " ").split() for rule in rules.rules_named(name)]
+    except RuleError as error:
+        raise at.error(error.cause, error.hint) from None
+    if fired := [f"{step.rule.name} fired ({step.rule.at})" for step in run.steps if step.rule in named]:
+        yield Failure("noisy", at, f"leaves {at.text}", list(dict.fromkeys(fired)))
+
+
+def _roles(graph: Graph, at: s.Place) -> Iterator[Failure]:
+    name, colon, rest = at.text.partition(":")
+    pairs = [item.partition("=") for item in rest.replace(",", " ").split()]
+    if not colon or not all(role and word for role, _, word in pairs):
+        raise at.error("cannot read these roles", "write them like this: roles gave: Agent=Ann Theme=book")
+    verb = _word(graph, name.strip(), at)
+    wanted = {(_word(graph, word, at), role) for role, _, word in pairs}
+    edges = graph.out_edges(verb, keys=True) if verb in graph else ()
+    found = {(head, LABELS[label].name) for _, head, label in edges if LABELS[label].family == ROLE}
+    if found != wanted:
+        kind = "missing" if found < wanted else "noisy" if found > wanted else "wrong"
+        spelled = " ".join(f"{role}={_name(graph, head)}" for head, role in sorted(found))
+        yield Failure(kind, at, f"roles {at.text}", [f"roles {name}: {spelled}".rstrip()])
+
+
+def _clauses(graph: Graph, at: s.Place, wanted: bool) -> Iterator[Failure]:
+    """`has` and `lacks` take clauses of a pattern, whose nodes are the sample's words or single capitals."""
+    opening, names = "pattern {", _names(graph)
+    try:
+        request = parse_request(s.File("<sample>", opening + at.text + "\n}"))
+        used = {
+            name for c in request.clauses for name in [*declared_nodes(c), *(owner for owner, _ in feature_tests(c))]
+        }
+        given = [name for name in names if name in used]
+        declared = tuple(s.NodeClause(at, name, ((),)) for name in given)
+        check_request(s.Request(declared + request.clauses), {})
+    except RuleError as error:
+        offset = min(at.end, at.start + error.column - len(opening) - 1) if error.line == 1 else at.end
+        raise s.Place(at.file, offset, at.end).error(error.cause, error.hint) from None
+    for name in Scope().extended(request.clauses).nodes:
+        if not re.fullmatch(r"[A-Z]\$?", name):
+            _word(graph, name, at)
+    nodes = [names[name] for name in given]
+    present = [node for node in nodes if node in graph]
+    try:
+        holds = present == nodes and bool(Pattern(request, graph.config, given=given).search(graph, *nodes))
+    except MatchFailure as failure:
+        raise at.error(failure.cause, failure.hint) from None
+    if holds != wanted:
+        tested = [(owner, test.name) for clause in request.clauses for owner, test in feature_tests(clause)]
+        found = [
+            f"{o} [{f'{n}={v}' if (v := graph.features[names[o]].get(n)) else f'!{n}'}]"
+            for o, n in tested
+            if names.get(o) in present
+        ]
+        ends = [
+            names.get(c.source or "") or names.get(c.target or "")
+            for c in request.clauses
+            if isinstance(c, s.EdgeClause)
+        ]
+        found += [
+            f"{_name(graph, source)} -[{graph.config.text(label)}]-> {_name(graph, target)}"
+            for source, target, label in graph.edges(keys=True)
+            if source in ends or target in ends
+        ]
+        yield Failure("missing" if wanted else "noisy", at, f"{'has' if wanted else 'lacks'} {at.text}", found)

@@ -1,0 +1,188 @@
+"""Names that nothing defines, and that are probably misspelt: Grew loads them, and they never match."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+
+from grewpy_srl.engine import Rule, RuleSet
+from grewpy_srl.errors import Error, did_you_mean
+from grewpy_srl.graph.features import COLUMN_FEATURES, FEATS_NAMES, NUMERIC_NAMES
+from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.language import syntax as s
+from grewpy_srl.language.files import Files, read_tables
+from grewpy_srl.language.names import all_clauses, feature_tests
+from grewpy_srl.lexicon.classes import Lexicon, VerbClass
+from grewpy_srl.resources import RULES
+from grewpy_srl.workbench import known
+
+_CATEGORIES = ("NP", "V", "VP", "ADJ", "ADV")
+_SLOTS = (v.SUBJECT, v.OBJECT, v.SECOND_OBJECT, "obl")
+
+
+def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None) -> Iterator[Error]:
+    inventory = _Inventory(rules, lexicon)
+    for rule in rules.rules.values():
+        scope = rule.pattern.scope.extended(all_clauses(rule.syntax.request))
+        for clause in all_clauses(rule.syntax.request):
+            for owner, test in feature_tests(clause):
+                if owner in scope.nodes:
+                    yield from inventory.feature(test.at, test.name, test.expected)
+            if isinstance(clause, s.EdgeClause):
+                yield from inventory.label_test(clause.at, clause.test)
+        for command in rule.syntax.commands:
+            if isinstance(command, s.Shift):
+                yield from inventory.label_test(command.at, command.test)
+            elif isinstance(command, s.DelEdge):
+                yield from inventory.label_test(command.at, s.LabelTest((command.label,)))
+            elif isinstance(command, s.AddEdge) and isinstance(command.label, str) and lexicon:
+                yield from inventory.new_label(command.at, command.label)
+            elif isinstance(command, s.SetFeature):
+                read = (item.value for item in command.items if isinstance(item.value, s.Field))
+                for field in (one for one in read if one.owner in scope.nodes):
+                    yield from inventory.feature(command.at, field.name, None)
+
+
+class _Inventory:
+    """The names that treebanks use, and those that the rules themselves make."""
+
+    def __init__(self, rules: RuleSet, lexicon: Lexicon | None) -> None:
+        self.config = rules.config
+        self.features = {*FEATS_NAMES, *COLUMN_FEATURES, *NUMERIC_NAMES, *known.MISC_NAMES, v.CLASS, v.ROLES}
+        penn = read_tables((s.LexiconPart(s.Place(s.File("", ""), 0, 0), "tags", str(_PENN_TAGS)),), Files())["tags"]
+        self.values = {name: set(values) for name, values in known.VALUES.items()}
+        self.values |= {"upos": {*known.UNIVERSAL_TAGS, *known.OTHER_TAGS}, "xpos": set(penn.index("penn"))}
+        self.relations, self.subtypes = {*known.RELATIONS, *(v.FAMILIES if lexicon else ())}, set(known.SUBTYPES)
+        self.roles = {role for one in _classes(lexicon) for role in one.roles} if lexicon else set()
+        for rule in rules.rules.values():
+            self._learn(rule)
+
+    def _learn(self, rule: Rule) -> None:
+        edges = {*rule.pattern.scope.edges, *(c.name for c in rule.syntax.commands if isinstance(c, s.AddEdge))}
+        for command in rule.syntax.commands:
+            if isinstance(command, s.AddEdge):
+                label = command.label
+                self._add_label(self.config.features[label] if isinstance(label, str) else dict(label))
+            elif isinstance(command, s.SetFeature) and command.items:
+                (owner, name), first = command.field, command.items[0].value
+                texts = [first] if isinstance(first, str) else []
+                if isinstance(first, s.Field) and first.owner in rule.tables:
+                    texts = list(rule.tables[first.owner].index(first.name))
+                if owner not in edges:
+                    self.features.add(name)
+                    self.values.get(name, set()).update(texts)
+                for text in texts if owner in edges else ():
+                    self._add_label(self.config.features[text] if name == "label" else {name: text})
+
+    def _add_label(self, features: Mapping[str, object]) -> None:
+        self.relations.add(str(features.get("1")))
+        self.subtypes.add(str(features.get("2")))
+
+    def feature(self, at: s.Place, name: str, expected: object) -> Iterator[Error]:
+        if not name.startswith("_"):
+            yield from _unknown(at, "feature", name, self.features)
+        for value in sorted(expected) if isinstance(expected, frozenset) and name in self.values else ():
+            # XPOS varies by treebank, so only a Penn tag in the wrong case, or a universal one, is suspect.
+            if name != "xpos" or value.upper() in self.values[name] or value in known.UNIVERSAL_TAGS:
+                other = "it is a value of " + ("upos" if name == "xpos" else "xpos")
+                crossed = name in ("upos", "xpos") and value in self.values["upos" if name == "xpos" else "xpos"]
+                yield from _unknown(
+                    at,
+                    f"value of {name}",
+                    value,
+                    self.values[name],
+                    other if crossed else "",
+                    always=name == "upos" or crossed,
+                )
+
+    def label_test(self, at: s.Place, test: s.LabelTest) -> Iterator[Error]:
+        structures = [self.config.features[label] for label in test.labels]
+        structures += [
+            {a.name: value} for a in test.atoms if isinstance(a.expected, frozenset) for value in sorted(a.expected)
+        ]
+        for features in structures:
+            if "1" in features:
+                yield from _unknown(at, "relation", features["1"], self.relations)
+            if features.get("1") == v.ROLE and self.roles:
+                yield from _unknown(at, "role", features.get("2", ""), self.roles | self.subtypes)
+            elif "2" in features and "1" in features and "enhanced" not in features and self.config.name == "ud":
+                yield from _unknown(
+                    at, "subtype", features["2"].partition(":")[0], {one.partition(":")[0] for one in self.subtypes}
+                )
+
+    def new_label(self, at: s.Place, label: str) -> Iterator[Error]:
+        """In a pipeline, an edge that is nearly one of the vocabulary would be added and never read."""
+        family, name, _ = v.LABELS[label]
+        if family not in known.RELATIONS:
+            yield from _unknown(at, "family of edges", family, v.FAMILIES)
+        if family == v.ROLE:
+            yield from _unknown(at, "role", name, self.roles)
+        elif family == v.SLOT:
+            yield from _unknown(
+                at, "slot", name.partition(":")[0], _SLOTS, "the slots are " + ", ".join(_SLOTS), always=True
+            )
+        elif family == v.DEEP:
+            yield from _unknown(at, "deep relation", name.partition(":")[0], _DEEP)
+
+
+_PENN_TAGS = RULES / "normalize" / "penn-tags.tsv"
+_DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", "passes")
+
+
+def misspelt_in_lexicon(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
+    """Check the classes and corrections in rule files; those in a lexicon folder are only parsed."""
+    classes = _classes(lexicon)
+    generated = {role for one in classes if lexicon.is_generated(one.name) for role in one.roles}
+    stack = [one for one in rules.tree.lexicon if isinstance(one, s.Class)]
+    for declaration in stack:
+        stack += declaration.subclasses
+        target = next(filter(None, map(lexicon.get, declaration.names)), None)
+        for role, _ in declaration.roles:
+            yield from _unknown(declaration.at, "role", role, generated)
+        verbs = {verb for one in classes for verb in one.members if target in one.lineage}
+        for verb in (*declaration.preferred, *(verb for frame in declaration.frames for verb in frame.only)):
+            if target and verb not in verbs:
+                yield declaration.at.error(
+                    f"`{verb}` is not a member of {target.name}",
+                    did_you_mean(verb, verbs) or f"add: members {{ {verb} }}",
+                )
+        for frame in declaration.frames if target else ():
+            yield from _frame(frame, generated.union(target.roles if target else ()), lexicon)
+
+
+def _frame(frame: s.Frame, roles: set[str], lexicon: Lexicon) -> Iterator[Error]:
+    defined = {kind: {name for own, name in lexicon.definitions if own == kind} for kind in ("phrase", "preposition")}
+    for element in frame.elements:
+        if isinstance(element, s.Phrase):
+            yield from _unknown(
+                frame.at,
+                "category",
+                element.category,
+                _CATEGORIES,
+                "a preposition is written {to} NP.Role",
+                always=True,
+            )
+            if element.role:
+                yield from _unknown(
+                    frame.at, "role", element.role, roles, "declare it in the class's `roles`", always=True
+                )
+            for sign in element.signs:
+                yield from _unknown(frame.at, "phrase sign", sign[1:], defined["phrase"] | defined["preposition"])
+        elif isinstance(element, s.Preposition):
+            for sign in (word for choice in element.choices for word in choice if word[0] in "+-"):
+                yield from _unknown(frame.at, "class of prepositions", sign[1:], defined["preposition"], always=True)
+
+
+def _classes(lexicon: Lexicon) -> list[VerbClass]:
+    return list(filter(None, map(lexicon.get, lexicon.class_names)))
+
+
+def _unknown(
+    at: s.Place, kind: str, name: str, names: Collection[str], hint: str = "", always: bool = False
+) -> Iterator[Error]:
+    """Report a name that is not known but is near a known one; with `always`, any that is not known."""
+    near = "" if name in names else did_you_mean(name, names, cutoff=0.75)
+    if near or (always and name not in names):
+        offset = max(0, at.text.rfind(name))
+        yield s.Place(at.file, at.start + offset, at.end).error(
+            f"unknown {kind} `{name}`", hint if always and not near else near
+        )

@@ -1,0 +1,111 @@
+"""How each verb got its class and its roles, and why the other frames lost."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from grewpy_srl.labelling.choice import Scored
+from grewpy_srl.labelling.clauses import Clause
+from grewpy_srl.labelling.labeller import Analysed, Analysis, Labeller
+from grewpy_srl.labelling.matching import BORROWED, LOOSE, MARKED
+from grewpy_srl.labelling.results import Predicate
+
+
+@dataclass
+class SlotTrace:
+    head: int
+    slot: str
+    optional: bool
+
+
+@dataclass
+class FrameTrace:
+    verb_class: str
+    frame: str
+    file: str
+    line: int
+    roles: list[str | None]
+    """The role that it gives to each slot."""
+    fit: float
+    prior: float
+    """The probability of its class, before the sentence is seen."""
+    total: float
+    verdict: str
+
+
+@dataclass
+class BackoffTrace:
+    head: int
+    model: str
+    key: str
+    counts: dict[str, int]
+
+
+@dataclass
+class VerbTrace:
+    id: int
+    lemma: str
+    note: str
+    slots: list[SlotTrace]
+    frames: list[FrameTrace]
+    """The one chosen, then the rest from the best to the worst."""
+    backoff: list[BackoffTrace]
+    result: dict[str, Any]
+    """The predicate, as in JSON Lines."""
+
+
+def trace_verbs(labeller: Labeller, analysis: Analysis) -> list[VerbTrace]:
+    sentence = labeller.report(analysis)
+    pairs = zip(analysis.verbs, sentence.predicates, strict=True)
+    return [_verb(labeller, analysis, verb, predicate, sentence.has_labels) for verb, predicate in pairs]
+
+
+def _verb(labeller: Labeller, analysis: Analysis, verb: Analysed, predicate: Predicate, labels: bool) -> VerbTrace:
+    graph, (clause, senses, decision) = analysis.run.graph, verb
+    scored = labeller.chooser.score(graph, clause, labeller.matcher.all_readings(graph, clause, senses))
+    scored.sort(key=lambda one: one.reading != decision.reading)
+    frames = []
+    for one in scored:
+        sense, fit = one.reading
+        verdict = "chosen" if one is scored[0] else _why_lost(one, scored[0], clause, labeller.settings.weights.margin)
+        roles = [one.role(index) for index in range(len(clause.slots))]
+        at = fit.frame.syntax.at
+        numbers = round(one.fit, 2), round(sense.prior, 3), round(one.total, 2)
+        frames.append(
+            FrameTrace(sense.verb_class.name, fit.frame.text, at.file.path, at.line, roles, *numbers, verdict)
+        )
+    backoff = [
+        BackoffTrace(slot.head, verdict.choice.level, verdict.choice.key, verdict.choice.counts)
+        for slot, verdict in zip(clause.slots, decision.verdicts, strict=True)
+        if verdict.choice
+    ]
+    note = "" if senses else "not in the lexicon"
+    if senses and senses[0].borrowed:
+        note = f"not in the lexicon; it borrows the class of `{senses[0].verb}`"
+    slots = [SlotTrace(slot.head, slot.key, not slot.sure) for slot in clause.slots]
+    return VerbTrace(clause.verb, clause.lemma, note, slots, frames, backoff, predicate.to_dict(labels))
+
+
+def _why_lost(loser: Scored, winner: Scored, clause: Clause, margin: float) -> str:
+    fit, best, reasons = loser.reading.fit, winner.reading.fit, []
+    for slot, own, other in zip(clause.slots, fit.fillings, best.fillings, strict=True):
+        if own is None and other:
+            reasons.append(f"no place for {slot.key}")
+        elif own and other and own.how != other.how and own.how in (LOOSE, BORROWED, MARKED):
+            reasons.append(
+                f"{slot.key} is the wrong kind of phrase" if own.how == LOOSE else f"does not list {slot.key}"
+            )
+    if fit.missing:
+        reasons.append("nothing fills " + ", ".join(fit.missing))
+    reasons += [
+        f"the filler of {role} breaks its restriction" for role in loser.violated if role not in winner.violated
+    ]
+    if best.telling and winner.fit > best.score:
+        reasons.append("the chosen frame is for this verb only")
+    if loser.prior < winner.prior - margin:
+        reasons.append("rarer class")
+    if not reasons and loser.total < winner.total - margin:
+        reasons.append("fits less well" if loser.fit < winner.fit - 0.5 else "a less usual subject")
+    same = all(loser.role(index) == winner.role(index) for index in range(len(clause.slots)))
+    return "; ".join(reasons) or ("gives the same roles" if same else "a tie, settled for the other roles")
