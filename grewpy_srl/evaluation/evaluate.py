@@ -86,6 +86,7 @@ def summary(corpus: GoldCorpus, scores: Sequence[Score], gold_arguments: bool) -
         **{name: measure(counts, name) | {"interval": interval(scores, name)} for name in MEASURES},
         "strays": percent(counts["strays"], counts["offered"]),
         "exact_spans": percent(counts["exact spans"], counts["arguments right"]),
+        "classes": percent(counts["classes right"], counts["linked verbs"]),
         "by_role": _by_role(judgements),
         "by_frame": breakdown(judgements, lambda one: one.sense),
         "by_construction": breakdown(judgements, lambda one: one.construction),

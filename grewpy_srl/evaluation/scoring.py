@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from grewpy_srl.evaluation.gold import GoldArgument, GoldPredicate
 from grewpy_srl.labelling.results import Argument, Predicate, Sentence
+from grewpy_srl.lexicon.classes import top_number
 
 Counts = Counter[str]
 Rename = Callable[[str], str]
@@ -70,6 +71,8 @@ def score_sentence(
         arguments = predicate.arguments if predicate else []
         _count_arguments(score.counts, wanted, arguments)
         if wanted.classes:
+            ours = top_number(predicate.verb_class or "") if predicate else ""
+            score.counts.update({"linked verbs": 1, "classes right": ours in map(top_number, wanted.classes)})
             _count_sets(score.counts, wanted, arguments, rename, exact_spans)
             score.judgements += _judge(sentence, wanted, predicate, rename, constructions or {})
     score.counts.update(role_counts(score.judgements))

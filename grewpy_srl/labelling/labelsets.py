@@ -9,7 +9,7 @@ from grewpy_srl.errors import DataError
 from grewpy_srl.labelling.results import Argument, Predicate, Sentence
 from grewpy_srl.labelling.vocabulary import OBJECT, OBLIQUE, SUBJECT
 from grewpy_srl.lexicon.catalogue import data_set
-from grewpy_srl.lexicon.classes import Lexicon, class_number
+from grewpy_srl.lexicon.classes import Lexicon, class_number, top_number
 from grewpy_srl.lexicon.propbank import PropBank, Roleset
 from grewpy_srl.lexicon.semlink import RoleMap, frames_of_verbs
 
@@ -46,7 +46,7 @@ class PropBankLabels:
             roleset = choose_roleset(self.propbank, predicate)
             predicate.sense = roleset.name if roleset else None
             for argument, number in zip(predicate.arguments, numbers(predicate, roleset, lexicon), strict=True):
-                argument.label = f"ARG{number}" if number else _spare_label("propbank", argument, lexicon)
+                argument.label = f"ARG{number}" if number else _word(lexicon, "propbank", argument.role or "")
             for modifier in predicate.modifiers:
                 modifier.label = _word(lexicon, "propbank", modifier.type)
 
@@ -90,16 +90,16 @@ class FrameNetLabels:
 def choose_roleset(propbank: PropBank, predicate: Predicate) -> Roleset | None:
     """Take the verb's first roleset that is linked to its class; failing that, its first."""
     names = propbank.by_verb.get(predicate.lemma) or propbank.by_verb.get(predicate.lemma.partition(" ")[0], [])
-    top = _top(class_number(predicate.verb_class or ""))
+    top = top_number(predicate.verb_class or "")
     rolesets = [propbank.rolesets[name] for name in names]
-    linked = (roleset for roleset in rolesets if any(_top(link.target) == top for link in roleset.links))
+    linked = (roleset for roleset in rolesets if any(top_number(link.target) == top for link in roleset.links))
     return next(linked, rolesets[0] if rolesets else None)
 
 
 def numbers(predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon) -> list[str | None]:
     """Number the arguments: by the links of their roles, and where there is none, by their slots."""
-    top = _top(class_number(predicate.verb_class or ""))
-    links = [link for link in roleset.links if _top(link.target) == top] if roleset else []
+    top = top_number(predicate.verb_class or "")
+    links = [link for link in roleset.links if top_number(link.target) == top] if roleset else []
     free = sorted(roleset.functions) if roleset else ["0", "1", "2"]
     result: list[str | None] = []
     for argument in predicate.arguments:
@@ -121,11 +121,6 @@ def numbers(predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon) -> 
     return result
 
 
-def _spare_label(label_set: str, argument: Argument, lexicon: Lexicon) -> str | None:
-    """A role that the roleset has no number for is a modifier to PropBank."""
-    return _word(lexicon, label_set, argument.role or "")
-
-
 def _names(argument: Argument, lexicon: Lexicon) -> set[str]:
     role = argument.role or ""
     others = (name for (kind, name), words in lexicon.definitions.items() if kind == "role" and role in words)
@@ -134,7 +129,3 @@ def _names(argument: Argument, lexicon: Lexicon) -> set[str]:
 
 def _word(lexicon: Lexicon, kind: str, name: str) -> str | None:
     return next(iter(lexicon.words(kind, name)), None)
-
-
-def _top(number: str) -> str:
-    return number.partition("-")[0]

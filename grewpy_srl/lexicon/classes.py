@@ -52,6 +52,11 @@ def class_number(name: str) -> str:
     return re.sub(r"^\D*-(?=\d)", "", name)
 
 
+def top_number(name: str) -> str:
+    """`13.1` for `give-13.1-1`, and for `13.1-1`."""
+    return class_number(name).partition("-")[0]
+
+
 class Entry(NamedTuple):
     """A verb, of one word or more, in one of its classes."""
 

@@ -32,7 +32,7 @@ class Screen:
         console = self.console()
         with console.capture() as capture:
             for part in view:
-                console.print(part, crop=False)
+                console.print(part, soft_wrap=isinstance(part, Text) and bool(part.no_wrap))
         return "".join(line.rstrip(" ") + "\n" for line in capture.get().split("\n")[:-1])
 
     def console(self, record: bool = False) -> Console:

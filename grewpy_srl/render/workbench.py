@@ -30,7 +30,7 @@ def check_view(results: Sequence[Checked]) -> View:
     for finding in findings:
         first, _, rest = str(finding.error).partition("\n")
         line = text(("error: ", BAD) if finding.is_fault else ("warning: ", NOTE), first, "\n" * bool(rest), rest)
-        line.no_wrap, line.overflow = True, "ignore"  # the caret must stay under its column
+        line.no_wrap = True  # the caret must stay under its column
         yield line
     faults = sum(finding.is_fault for finding in findings)
     names = ", ".join(short_path(str(result.path)) for result in results)

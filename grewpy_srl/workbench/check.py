@@ -63,9 +63,9 @@ def _findings(subject: Labeller | RuleSet, top: Path) -> list[Finding]:
     rules = subject.rules if isinstance(subject, Labeller) else subject
     lexicon = subject.lexicon if isinstance(subject, Labeller) else None
     faults = [*_unknown_strategies(rules), *_unreachable(rules), *misspelt_in_rules(rules, lexicon)]
-    faults += [fault for rule in rules.rules.values() for fault in _contradictory(rule)]
     faults += misspelt_in_lexicon(rules, lexicon) if lexicon else ()
     findings = [*map(Finding, faults), *(Finding(trap, False) for trap in _traps(rules))]
+    findings += [finding for rule in rules.rules.values() for finding in _contradictory(rule)]
     if not top.resolve().is_relative_to(RULES):
         findings = [one for one in findings if not Path(one.error.path).resolve().is_relative_to(RULES)]
     distinct = {str(one.error): one for one in findings}.values()
@@ -121,24 +121,25 @@ def _ends_its_match(rule: Rule) -> bool:
     )
 
 
-def _contradictory(rule: Rule) -> Iterator[Error]:
+def _contradictory(rule: Rule) -> Iterator[Finding]:
     request = rule.syntax.request
     for block in (None, *request.filters):
         clauses = [*request.clauses, *(block.clauses if block else ())]
-        effect = "so this `without` never blocks anything" if block and block.negated else "so the rule never matches"
+        fatal = not (block and block.negated)
+        effect = "so the rule never matches" if fatal else "so this `without` never blocks anything"
         for test, earlier in contradictions(clauses):
             if block is None or test.at.start > block.at.start:
-                yield test.at.error(f"`{test.at.text}` contradicts `{earlier.at.text}`, {effect}")
+                yield Finding(test.at.error(f"`{test.at.text}` contradicts `{earlier.at.text}`, {effect}"), fatal)
         order = nx.DiGraph(
             [(c.left, c.right) for c in clauses if isinstance(c, s.Relation) and c.operator in ("<", "<<")]
         )
         if not nx.is_directed_acyclic_graph(order):
-            yield (block or rule).at.error(f"the order tests put a word before itself, {effect}")
+            yield Finding((block or rule).at.error(f"the order tests put a word before itself, {effect}"), fatal)
             return
     stated = {"".join(clause.at.text.split()) for clause in request.clauses}
     for block in request.filters:
         if block.negated and all("".join(clause.at.text.split()) in stated for clause in block.clauses):
-            yield block.at.error("this `without` only repeats the pattern, so the rule never matches")
+            yield Finding(block.at.error("this `without` only repeats the pattern, so the rule never matches"))
 
 
 def _traps(rules: RuleSet) -> Iterator[Error]:
@@ -146,11 +147,13 @@ def _traps(rules: RuleSet) -> Iterator[Error]:
         for onf in (part for part in strat.body.walk() if part.name == "Onf" and part.parts):
             yield from _traps_under_onf(onf.parts[0] if onf.parts else onf, package, set())
     for rule in rules.rules.values():
-        for clause in all_clauses(rule.syntax.request):
-            for _, test in feature_tests(clause):
-                if test.negated and isinstance(test.expected, s.Field) and test.expected.owner in rule.tables:
-                    cause = "`<>` holds as soon as one row of the lexicon differs"
-                    yield test.at.error(cause, "for `is not listed`, test with = inside `without`")
+        tests = (test for clause in all_clauses(rule.syntax.request) for _, test in feature_tests(clause))
+        lexical = [(test, test.expected.owner) for test in tests if isinstance(test.expected, s.Field)]
+        narrowed = {owner for test, owner in lexical if not test.negated}
+        for test, owner in lexical:
+            if owner in rule.tables and owner not in narrowed:
+                cause = "`<>` holds as soon as one row of the lexicon differs"
+                yield test.at.error(cause, "for `is not listed`, test with = inside `without`")
 
 
 def _traps_under_onf(
