@@ -69,7 +69,12 @@ def main() -> None:
 
     row("set", "roles F1", "arguments F1", "exact spans", "classes", "strays")
     for name, report in reports.items():
-        row(name, report["roles"]["f1"], report["arguments"]["f1"], *map(report.get, ("exact_spans", "classes", "strays")))
+        row(
+            name,
+            report["roles"]["f1"],
+            report["arguments"]["f1"],
+            *map(report.get, ("exact_spans", "classes", "strays")),
+        )
     row("source", *DEV)
     for source in reports[DEV[0]]["by_source"]:
         found = (reports[name]["by_source"].get(source) for name in DEV)
@@ -86,7 +91,9 @@ def main() -> None:
     if options.models:
         switches = [*(f"syntax.{name}" for name in PACKAGES.split()), *MODELS]
         row("switched", "default", *(f"change in roles F1, {name}" for name in DEV))
-        for name, values in zip(switches, parallel_map("", switched, [(options.data, n) for n in switches]), strict=True):
+        for name, values in zip(
+            switches, parallel_map("", switched, [(options.data, n) for n in switches]), strict=True
+        ):
             changes = (f"{value - reports[dev]['roles']['f1']:+.2f}" for dev, value in zip(DEV, values, strict=True))
             row(name, "on" if MODELS.get(name, True) else "off", *changes)
 

@@ -64,12 +64,17 @@ def measure(part: str, options: argparse.Namespace, folder: Path) -> str:
 
     if part in WORKLOADS:
         corpus, (rules, config) = repeated(ud, 5, folder), transform(part)
-        commands = [[*baseline, corpus], [*OURS, "transform", "--jobs", "1", "--grs", rules, "--config", config, corpus]]
+        commands = [
+            [*baseline, corpus],
+            [*OURS, "transform", "--jobs", "1", "--grs", rules, "--config", config, corpus],
+        ]
         if options.grew:
             commands.append([options.grew, "transform", "-grs", rules, "-config", config, "-i", corpus])
         unit, *costs = in_turn(commands, repeats)
         named = zip(("grew-srl", "Grew"), costs, strict=False)
-        return "; ".join(f"{name} {cost.cpu / unit.cpu:.2f} × baseline, {cost.megabytes:.0f} MB" for name, cost in named)
+        return "; ".join(
+            f"{name} {cost.cpu / unit.cpu:.2f} × baseline, {cost.megabytes:.0f} MB" for name, cost in named
+        )
     if part == "apply":
         unit, cost = in_turn([[*baseline, ewt], [*apply, "1", ewt]], repeats)
         return f"{cost.cpu / unit.cpu:.2f} × baseline, {cost.megabytes:.0f} MB"
@@ -79,10 +84,14 @@ def measure(part: str, options: argparse.Namespace, folder: Path) -> str:
         lines = []
         for name, command, source, times in (("apply", [*apply, "1"], ewt, 1), ("transform", rewrite, ud, 2)):
             short, long = in_turn([[*command, repeated(source, n, folder)] for n in (times, 10 * times)], 1)
-            lines.append(f"{name} {long.cpu / short.cpu:.1f} × the time, {short.megabytes:.0f} to {long.megabytes:.0f} MB")
+            lines.append(
+                f"{name} {long.cpu / short.cpu:.1f} × the time, {short.megabytes:.0f} to {long.megabytes:.0f} MB"
+            )
         return "on a file ten times as long: " + "; ".join(lines)
     if part == "start":
-        (one := folder / "one.conllu").write_text(ewt.read_text(encoding="utf-8").partition("\n\n")[0], encoding="utf-8")
+        (one := folder / "one.conllu").write_text(
+            ewt.read_text(encoding="utf-8").partition("\n\n")[0], encoding="utf-8"
+        )
         return f"one sentence in {in_turn([[*apply, '1', one]], repeats)[0].wall:.2f} s"
     million = repeated(ewt, 5, folder)
     alone, both = in_turn([[*apply, "1", million], [*apply, "2", million]], min(repeats, 3))

@@ -37,9 +37,10 @@ class RuleSet:
     ) -> None:
         """Load a rule file. Packages in the `extra` files join those of the same name."""
         self.path, self.config, self.files = str(path), CONFIGS[config], files or Files()
-        self.extra, self.disable = tuple(map(str, extra)), tuple(disable)
+        self.extra = tuple(map(str, extra))
         self.tree = Tree(self.files)
         self.tree.add(self.files.read(path))
+        own = {id(member) for _, member in self.tree.root.walk()}
         for other in self.extra:
             self.tree.add(self.files.read(other), join=True)
         self.rules: dict[str, Rule] = {}
@@ -48,16 +49,18 @@ class RuleSet:
             self.names.append(name := package.path_of(member.name))
             if isinstance(member, s.Rule):
                 self.rules[name] = Rule(name, member, self.config, self.files)
-        self.disabled = {rule.name for name in self.disable for rule in self.rules_named(name)}
+        self.extra_rules = [rule for rule in self.rules.values() if id(rule.syntax) not in own]
+        self.disabled: set[str] = set()
         self._strategies: dict[str, Strategy] = {}
         self._building: list[str] = []
+        self.switch_off(disable)
 
     @classmethod
     def from_text(cls, text: str, config: str = "ud") -> RuleSet:
         return cls("<rules>", config, files=Files({"<rules>": text}))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self.path, self.config.name, self.extra, self.disable, self.files)
+        return _rebuild, (self.path, self.config.name, self.extra, tuple(self.disabled), self.files)
 
     def run(self, graph: Graph, strategy: str = "main") -> list[Graph]:
         """Return the graphs that a strategy makes of a graph, which is itself left as it is."""
@@ -97,11 +100,16 @@ class RuleSet:
                 raise RuleError(f"there is no strategy `{name}`", self.path, hint=hint)
         return self._strategies[name]
 
-    def rules_named(self, name: str) -> list[Rule]:
+    def switch_off(self, names: Iterable[str], also_known: Iterable[str] = ()) -> None:
+        """Disable rules and packages. `also_known` has more names that a misspelt one may be meant for."""
+        self.disabled.update(rule.name for name in names for rule in self.rules_named(name, also_known))
+        self._strategies.clear()
+
+    def rules_named(self, name: str, also_known: Iterable[str] = ()) -> list[Rule]:
         """Return the rules that are, or lie in a package that is, called so. Outer package names may be left out."""
         found = [rule for full, rule in self.rules.items() if f".{name}." in f".{full}."]
         if not found and not any(f".{full}".endswith(f".{name}") for full in self.names):
-            known = [*self.names, *(full.rpartition(".")[2] for full in self.names)]
+            known = [*also_known, *self.names, *(full.rpartition(".")[2] for full in self.names)]
             raise RuleError(f"there is no rule or package `{name}`", self.path, hint=did_you_mean(name, known))
         return found
 

@@ -56,7 +56,7 @@ def run_experiments(
     ]
     rows += [Row("automatic", name, _up_to(name, settings)) for name in steps]
     paper = _up_to(steps[PAPER_ROWS - 1], settings)
-    tasks: list[tuple[Any, ...]] = [(row.settings, corpus.sentences, row.arguments == "gold") for row in rows]
+    tasks = [(row.settings, corpus.sentences, row.arguments == "gold", 100) for row in rows]
     tasks += [(paper, corpus.sentences, True, share) for share in SHARES]
     results = parallel_map("Experiments", _run, tasks, jobs, on_progress)
     return {
@@ -82,7 +82,7 @@ def _learn(labeller: Labeller, sentences: Sequence[GoldSentence], gold_arguments
     return Model().learned(seen, levels, bootstrap=False)
 
 
-def _run(settings: Settings, sentences: list[GoldSentence], gold_arguments: bool, share: int = 100) -> dict[str, float]:
+def _run(settings: Settings, sentences: list[GoldSentence], gold_arguments: bool, share: int) -> dict[str, float]:
     labeller = Labeller(settings)
     sample = random.Random(0).sample(sentences, len(sentences))[: len(sentences) * share // 100]
     model = _learn(labeller, sample if LEVELS.keys() & settings.models else [], gold_arguments, settings.models)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -63,7 +63,7 @@ class FrameNet:
     def full_text(self) -> list[AnnotatedSentence]:
         def read() -> list[AnnotatedSentence]:
             documents = sorted(_ask(self.folder, lambda reader: [(d.filename, d.ID) for d in reader.docs_metadata()]))
-            return self._map("Reading documents", _read_document, [(self.folder, *document) for document in documents])
+            return self._map("Reading documents", _read_document, documents, 10)
 
         return self._cached("fulltext", "", read)
 
@@ -72,15 +72,17 @@ class FrameNet:
 
         def read() -> list[Annotation]:
             names = frames or sorted(self.frame_names())
-            return self._map("Reading lexical units", _read_frame, [(self.folder, name) for name in names])
+            return self._map("Reading lexical units", _read_frame, names, 20)
 
         return self._cached("lu", ",".join(frames), read)
 
     def frame_names(self) -> list[str]:
         return _ask(self.folder, lambda reader: list(reader.frame_ids_and_names().values()))
 
-    def _map(self, title: str, read: Callable[..., list[T]], tasks: list[tuple[Any, ...]]) -> list[T]:
-        return [item for items in parallel_map(title, read, tasks, self.jobs, self.on_progress) for item in items]
+    def _map(self, title: str, read: Callable[[Any, Any], list[T]], parts: Sequence[Any], size: int) -> list[T]:
+        """NLTK keeps all that it has read, so each group of parts gets a reader of its own."""
+        tasks = [(self.folder, partial(_each, read, parts[at : at + size])) for at in range(0, len(parts), size)]
+        return [item for items in parallel_map(title, _ask, tasks, self.jobs, self.on_progress) for item in items]
 
     def _cached(self, part: str, selection: str, read: Callable[[], T]) -> T:
         files = sorted(
@@ -91,7 +93,6 @@ class FrameNet:
         return cached(f"framenet {self.folder} {part} {bool(selection)}", selection + code + stamps, read)
 
 
-@cache
 def _reader(folder: Path) -> Any:
     import nltk.data
     from nltk.corpus.reader.framenet import AttrDict, FramenetCorpusReader, FramenetError
@@ -105,7 +106,8 @@ def _reader(folder: Path) -> Any:
                 return AttrDict(frame=None)
 
     # NLTK reads only below the folders on its data path, and the user has named this one.
-    nltk.data.path.append(str(folder))
+    if str(folder) not in nltk.data.path:
+        nltk.data.path.append(str(folder))
     return Reader(str(folder), [])
 
 
@@ -122,31 +124,27 @@ def _ask(folder: Path, question: Callable[[Any], T]) -> T:
         raise DataError(f"NLTK cannot read this FrameNet: {error}", str(folder), hint="install it again") from None
 
 
-def _read_document(folder: Path, file: str, number: int) -> list[AnnotatedSentence]:
-    def read(reader: Any) -> list[AnnotatedSentence]:
-        sentences = []
-        for sentence in reader.doc(number).sentence:
-            verbs = (one for one in sentence.annotationSet if one.get("luName", "").endswith(".v") and one.frame)
-            annotations = filter(None, (_annotation(reader, one, one.luName, one.frameName, sentence) for one in verbs))
-            sentences.append(
-                AnnotatedSentence(file.removesuffix(".xml"), str(sentence.ID), sentence.text, tuple(annotations))
-            )
-        return sentences
-
-    return _ask(folder, read)
+def _each(read: Callable[[Any, Any], list[T]], parts: Sequence[Any], reader: Any) -> list[T]:
+    return [item for part in parts for item in read(reader, part)]
 
 
-def _read_frame(folder: Path, frame: str) -> list[Annotation]:
-    def read(reader: Any) -> list[Annotation]:
-        found = []
-        for name, unit in reader.frame(frame).lexUnit.items():
-            if name.endswith(".v") and (folder / "lu" / f"lu{unit.ID}.xml").exists():
-                for sentence in unit.exemplars:
-                    found.append(_annotation(reader, sentence.get("frameAnnotation", {}), name, frame, sentence))
-                unit.clear()  # NLTK would keep every sentence that it has read
-        return [annotation for annotation in found if annotation]
+def _read_document(reader: Any, document: tuple[str, int]) -> list[AnnotatedSentence]:
+    name, sentences = document[0].removesuffix(".xml"), []
+    for sentence in reader.doc(document[1]).sentence:
+        verbs = (one for one in sentence.annotationSet if one.get("luName", "").endswith(".v") and one.frame)
+        annotations = filter(None, (_annotation(reader, one, one.luName, one.frameName, sentence) for one in verbs))
+        sentences.append(AnnotatedSentence(name, str(sentence.ID), sentence.text, tuple(annotations)))
+    return sentences
 
-    return _ask(folder, read)
+
+def _read_frame(reader: Any, frame: str) -> list[Annotation]:
+    found = (
+        _annotation(reader, sentence.get("frameAnnotation", {}), name, frame, sentence)
+        for name, unit in reader.frame(frame).lexUnit.items()
+        if name.endswith(".v") and Path(reader.root.path, "lu", f"lu{unit.ID}.xml").exists()
+        for sentence in unit.exemplars
+    )
+    return [annotation for annotation in found if annotation]
 
 
 def _annotation(reader: Any, layers: Any, unit: str, frame: str, sentence: Any) -> Annotation | None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from grewpy_srl.cache import Memo
-from grewpy_srl.errors import CorpusError
+from grewpy_srl.errors import CorpusError, Error
 from grewpy_srl.graph.blocks import COLUMNS, Block, split_blocks
 from grewpy_srl.graph.features import COLUMN_FEATURES, EMPTY, FEATS_NAMES, MISC_PREFIX, RAW_MISC, rule_spelling
 from grewpy_srl.graph.graph import ANCHOR, UNORDERED, Graph
@@ -76,11 +76,11 @@ def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attr
     return graph
 
 
-def check_encoding(block: Block) -> None:
+def check_encoding(block: Block, kind: type[Error] = CorpusError) -> None:
     """Refuse text that was not UTF-8; files are opened so that such bytes arrive as lone surrogates."""
     if (not block.text.isascii() or "\0" in block.text) and (found := _UNDECODED.search(block.text)):
         line = block.line + block.text.count("\n", 0, found.start())
-        raise CorpusError("the text is not UTF-8", block.path, line, hint="save the file as UTF-8")
+        raise kind("the text is not UTF-8", block.path, line, hint="save the file as UTF-8")
 
 
 def _read_rows(source: Source, enhanced: bool) -> tuple[dict[str, int], list[tuple[int, list[str], int, int]]]:

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.backoff import Choice, Context, Model
 from grewpy_srl.labelling.clauses import Clause
-from grewpy_srl.labelling.matching import BORROWED, EXACT, LOOSE, MARKED, PLACE, Reading
+from grewpy_srl.labelling.matching import EXACT, Reading
 from grewpy_srl.labelling.restrictions import Restrictions
+from grewpy_srl.labelling.vocabulary import FAMILIES, LABELS
 from grewpy_srl.labelling.weights import Weights
 from grewpy_srl.lexicon.classes import Lexicon
 
-# How far each way of filling a role is trusted, and how far a class that was borrowed from another verb.
-_TRUST = {EXACT: 1.0, PLACE: 0.85, LOOSE: 0.8, BORROWED: 0.7, MARKED: 0.7}
-_BORROWED_CLASS = 0.7
+# Each reason to doubt a role multiplies its confidence by this.
+_DOUBT = 0.75
 
 
 class Scored(NamedTuple):
@@ -109,9 +109,8 @@ class Chooser:
             share = sum(odd for odd, one in zip(odds, scored, strict=True) if one.role(index) == possible[0]) / sum(
                 odds
             )
-            verdicts.append(
-                Verdict(possible[0], source, _confidence(left[0], index, share), candidates, context, choice)
-            )
+            confidence = round(share * _trust(graph, clause, left[0].reading, index), 2)
+            verdicts.append(Verdict(possible[0], source, confidence, candidates, context, choice))
         return Decision(left[0].reading, tuple(verdicts))
 
     def common_name(self, role: str) -> str:
@@ -135,7 +134,15 @@ def _roles(scored: list[Scored], index: int) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (one.role(index) for one in scored))))
 
 
-def _confidence(best: Scored, index: int, share: float) -> float:
-    filling = best.reading.fit.fillings[index]
-    trust = _TRUST[filling.how] if filling else 0.0
-    return round(share * trust * (_BORROWED_CLASS if best.reading.sense.borrowed else 1.0), 2)
+def _trust(graph: Graph, clause: Clause, reading: Reading, index: int) -> float:
+    """Return how far a role is trusted, apart from the competition of other readings."""
+    slot, filling = clause.slots[index], reading.fit.fillings[index]
+    links = [*graph.dependents[clause.verb][slot.head], *graph.heads[clause.verb].get(slot.head, ())]
+    doubts = (
+        all(LABELS[label].family in FAMILIES for label in links),  # understood, and not linked in the tree
+        filling is None or filling.how != EXACT,
+        not slot.sure,
+        bool(reading.fit.missing),
+        reading.sense.borrowed or reading.sense.verb.replace("-", " ") != clause.lemma.replace("-", " "),
+    )
+    return float(_DOUBT ** sum(doubts))

@@ -75,9 +75,9 @@ class Labeller:
     def __setstate__(self, state: tuple[Settings, Files, Model, LabelSet | None]) -> None:
         settings, files, self.model, self.label_set = state
         self.settings: Settings = settings
-        disable = [name for name in settings.disable if name not in MODELS]
         main = settings.rules or RULES / "main.grs"
-        self.rules: RuleSet = RuleSet(main, extra=settings.extra_rules, disable=disable, files=files)
+        self.rules: RuleSet = RuleSet(main, extra=settings.extra_rules, files=files)
+        self.rules.switch_off((name for name in settings.disable if name not in MODELS), MODELS)
         self.rules.strategy(settings.strategy)
         self._refuse_strays()
         declarations = self.rules.tree.lexicon
@@ -93,10 +93,9 @@ class Labeller:
 
     def _refuse_strays(self) -> None:
         """An extra rule that no stage runs would be ignored in silence."""
-        reached = self.rules.reachable() if self.rules.extra else self.rules.rules
-        own = set(map(str, map(Path, self.rules.extra)))
-        for rule in self.rules.rules.values():
-            if rule.name not in reached and rule.at.file.path in own:
+        reached = self.rules.reachable() if self.rules.extra else ()
+        for rule in self.rules.extra_rules:
+            if rule.name not in reached:
                 stages = ", ".join(v.STAGES)
                 hint = did_you_mean(rule.name.partition(".")[0], v.STAGES) if rule.name.count(".") == 1 else ""
                 hint = hint or f"put it directly in one of the packages {stages}, as in: package syntax {{ rule ... }}"

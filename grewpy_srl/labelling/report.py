@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from grewpy_srl.engine import Run
@@ -10,13 +9,12 @@ from grewpy_srl.graph.graph import LINK
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.choice import Decision, Verdict
 from grewpy_srl.labelling.clauses import Clause
+from grewpy_srl.labelling.meaning import instantiate
 from grewpy_srl.labelling.results import Argument, Modifier, Phrase, Predicate, Sentence
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.labelling.spans import Span, Spans
 from grewpy_srl.labelling.words import Words, source_of
 from grewpy_srl.lexicon.classes import Lexicon
-
-_NAME = re.compile(r"\??[A-Za-z][\w-]*")
 
 
 def report(run: Run, verbs: list[tuple[Clause, Decision]], lexicon: Lexicon, settings: Settings) -> Sentence:
@@ -82,8 +80,13 @@ class _Reporter:
             negated=v.NEGATION in clause.modifiers.values(),
             arguments=arguments,
             modifiers=modifiers,
-            meaning=_meaning(decision, arguments) if self.settings.meaning else None,
+            meaning=self._meaning(decision, arguments) if self.settings.meaning else None,
         )
+
+    def _meaning(self, decision: Decision, arguments: list[Argument]) -> list[str]:
+        phrases = {one.role: self.words.text(*self.spans.unmarked(one.head, one.span)) for one in arguments if one.role}
+        identities = self.spans.lexicon.words("predicate", "identity")
+        return instantiate(decision.reading, phrases, identities) if decision.reading else []
 
     def _phrase(self, head: int, span: Span) -> dict[str, Any]:
         return {"head": head, "span": span, "text": self.words.text(*span), "characters": self.words.characters(*span)}
@@ -94,18 +97,3 @@ class _Reporter:
                 if (kind, source, target) == (LINK, verb, head) and v.LABELS[label].family == v.ROLE:
                     return step.rule.name
         return "input"
-
-
-def _meaning(decision: Decision, arguments: list[Argument]) -> list[str]:
-    """Put the sentence's phrases into the frame's predicates. A role that nothing fills is marked with `?`."""
-    if decision.reading is None:
-        return []
-    roles = decision.reading.sense.verb_class.roles
-    texts = {argument.role: argument.text for argument in arguments}
-
-    def fill(found: re.Match[str]) -> str:
-        name = found[0].lstrip("?")
-        return f'"{texts[name]}"' if name in texts else f"?{name}" if name in roles else found[0]
-
-    parts = (predicate.partition("(") for predicate in decision.reading.fit.frame.syntax.meaning)
-    return [name + "(" + _NAME.sub(fill, rest) for name, _, rest in parts]

@@ -80,6 +80,11 @@ class Spans:
             result.append((node, self._trim(min(start, node), max(end, node), node)))
         return result
 
+    def unmarked(self, head: int, span: Span) -> Span:
+        """Return a span without its preposition."""
+        markers = (self.last[child] + 1 for child in self._with_relation(head, "marker") if child < head)
+        return min(head, max([span[0], *markers])), span[1]
+
     def top(self, span: Span) -> int:
         """Return the head of a stretch of words."""
         start, end = span

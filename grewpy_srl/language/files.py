@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grewpy_srl.errors import RuleError, did_you_mean
+from grewpy_srl.graph.blocks import Block
+from grewpy_srl.graph.reader import check_encoding
 from grewpy_srl.language.syntax import File, LexiconPart, Place
 
 MAX_FILE_SIZE = 50_000_000
@@ -26,17 +28,15 @@ class Files:
         name = relative_to(path, at)
         if name not in self.texts:
             try:
-                with open(name, encoding="utf-8-sig") as stream:
+                with open(name, encoding="utf-8-sig", errors="surrogateescape") as stream:
                     text = stream.read(MAX_FILE_SIZE + 1)
-            except UnicodeDecodeError as error:
-                line = error.object.count(b"\n", 0, error.start) + 1
-                raise RuleError("the text is not UTF-8", name, line, hint="save the file as UTF-8") from None
             except (OSError, ValueError) as error:
                 cause = f"cannot read {name}: {getattr(error, 'strerror', error)}"
                 hint = did_you_mean(Path(name).name, (other.name for other in _siblings(name)))
                 raise (at.error(cause, hint) if at else RuleError(cause, hint=hint)) from None
             if len(text) > MAX_FILE_SIZE:
                 raise RuleError(f"the file is longer than {MAX_FILE_SIZE:,} characters", name)
+            check_encoding(Block(text, name), RuleError)
             self.texts[name] = text
         return File(name, self.texts[name])
 

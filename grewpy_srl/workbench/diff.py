@@ -97,6 +97,8 @@ class _Compare:
             (was, was_text), (now, text) = old.get(key, (None, "")), new.get(key, (None, ""))
             about = after.sent_id, after.text, after.words[verb - 1], text or was_text
             if was != now and kind == "role":
+                if NO_ROLE in (was, now) and was and now:
+                    was, now = (None if role == NO_ROLE else role for role in (was, now))
                 name = "gained" if was is None else "lost" if now is None else "changed"
                 yield Change(name, was, now, *about, self._verdict(after.sent_id, verb, head, was, now))
             elif was != now:
@@ -114,6 +116,8 @@ class _Compare:
             return ""
         rename = self.new.chooser.common_name
         wanted, was, now = (role and rename(role) for role in (gold.role if gold else None, old, new))
+        if gold and NO_ROLE in (old, new):
+            return ""
         return "right" if now == wanted else "wrong" if was == wanted else "still wrong"
 
 

@@ -1,0 +1,28 @@
+"""A frame's semantic predicates, with the sentence's own phrases in place of the roles."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+
+from grewpy_srl.labelling.matching import Reading
+
+_NAME = re.compile(r"\??[A-Za-z][\w-]*")
+
+
+def instantiate(reading: Reading, phrases: Mapping[str, str], identities: Collection[str]) -> list[str]:
+    """A role that nothing fills is marked with `?`. `identities` names the predicates that equate two roles."""
+    parts = [predicate.partition("(") for predicate in reading.fit.frame.syntax.meaning]
+    known = dict(phrases)
+    for name, _, rest in parts:
+        roles = [role.lstrip("?") for role in _NAME.findall(rest)] if name in identities else []
+        if phrase := next((known[role] for role in roles if role in known), None):
+            known = dict.fromkeys(roles, phrase) | known
+
+    def fill(found: re.Match[str]) -> str:
+        role = found[0].lstrip("?")
+        return (
+            f'"{known[role]}"' if role in known else f"?{role}" if role in reading.sense.verb_class.roles else found[0]
+        )
+
+    return [f"{name}({_NAME.sub(fill, rest)}" for name, _, rest in parts if name not in identities]

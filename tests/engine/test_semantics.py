@@ -1,0 +1,160 @@
+"""The language's meaning, where the reference cases do not already pin it, and where we depart from Grew."""
+
+import pytest
+from support import CAT, flat, rewrite, rows, tree
+
+from grewpy_srl import Error, Query, RuleSet, read_graphs
+
+
+def forms(request, conllu=None, name="X"):
+    graph = next(read_graphs(conllu or tree(CAT)))
+    return [match.value(f"{name}.form") for match in Query(request).matches(graph)]
+
+
+@pytest.mark.parametrize(
+    ("clauses", "expected"),
+    [
+        ("X [upos=NOUN, upos<>VERB]", ["cat", "dogs"]),
+        ("X [form=/do|dogs/]", ["dogs"]),
+        ('X [form=re"\\(cat\\|big\\)"]', ["cat", "big"]),
+        ('X [form=re"(cat|big)"]', []),
+        ("X [form=/[[:upper:]].*/]", ["The"]),
+        ("X [upos, Number<>Sing]", ["dogs"]),
+        ("X [Number=Sing/upos=ADJ]", ["cat", "big"]),
+        ("X [lemma=from|with|see]", ["saw"]),
+        ("X [upos]; Y [form=saw]; X < Y", ["cat"]),
+        ("X []; Y [form=big]; X ->> Y", ["__0__", "saw", "dogs"]),
+        ("X []; e: V -[obj]-> O; X << e", ["big"]),
+        ("e: X -> Y; f: V$ -[obj]-> O$; e << f", ["dogs"]),
+        ("e: X -[det]-> Y; f: V -[obj]-> O; e <> f", ["cat"]),
+        ("e: X -> Y; e.delta = 2", ["saw"]),
+        ("X [upos]; height(X) = 2; proj_size(X) = 2", ["cat", "dogs"]),
+        ("X [upos=NOUN]; Y [upos=NOUN]; X.Number <> Y.Number; length(X, Y) ≥ 3", ["cat", "dogs"]),
+        ('X [upos=VERB]; meta.sent_id = "s"; global.is_projective; !meta.genre', ["saw"]),
+        ("X [upos]; X.__id__ > 4", ["dogs"]),
+    ],
+)
+def test_clauses(clauses, expected):
+    assert sorted(forms(f"pattern {{ {clauses} }}")) == sorted(expected)
+
+
+def test_an_ascii_regex_sees_bytes_and_another_sees_letters():
+    zoe = tree("Zoë/PROPN")
+    assert [forms(f'pattern {{ X [form=re"{regex}"] }}', zoe) for regex in ("Zo.", "Zo..", "Zo[éë]")] == [
+        [],
+        ["Zoë"],
+        ["Zoë"],
+    ]
+
+
+def test_an_unnamed_edge_counts_once_for_each_label_only_if_it_finds_the_node():
+    both = rows("1 a a X _ _ 2 dep 2:dep _\n2 b b X _ _ 0 root _ _")
+    assert forms("pattern { H -[1=dep]-> X }", both) == ["a", "a"]
+    assert forms("pattern { H -[1=dep]-> X; H -[dep]-> X }", both) == ["a"]
+
+
+def test_a_pattern_can_be_longer_than_python_nests_loops():
+    chain = "; ".join(f"N{n} -[xcomp]-> N{n + 1}" for n in range(40))
+    assert len(forms(f"pattern {{ {chain} }} without {{ N40 -> * }}", flat(45, "xcomp", chain=True), "N0")) == 1
+
+
+def test_rule_text_is_data_to_the_generated_code():
+    value = "\\\"); import os #'{0}"
+    (result,) = rewrite(
+        f'rule main {{ pattern {{ g [form=saw, lemma<>"{value}"] }} commands {{ g.F = "{value}" }} }}', tree(CAT)
+    )
+    assert "F=\"); import os #'{0}\n" in result
+
+
+def test_under_onf_a_step_that_changes_nothing_is_no_step():
+    (result,) = rewrite("rule r { pattern { X [upos=NOUN] } commands { X.N = Yes } } strat main { Onf(r) }", tree(CAT))
+    assert result.count("N=Yes") == 2
+    undone = "rule r { pattern { e: X -[obj]-> Y } commands { del_edge e; add_edge X -[obj]-> Y } }"
+    assert rewrite(undone + "strat main { Onf(r) }", tree(CAT)) == [tree(CAT)]
+
+
+def test_lexicon_rows_are_not_mixed():
+    rules = "rule r { pattern { V [lemma=l.verb, !A] } commands { V.A = l.a; V.B = l.b } }\n"
+    rules += "#BEGIN l\nverb\ta\tb\nsee\t1\ty\nsee\t2\tx\n#END\n"
+    assert "A=1|B=y" in rewrite(rules, tree(CAT), strategy="Onf(r)")[0]
+    assert [("A=1|B=y" in one, "A=2|B=x" in one) for one in rewrite(rules, tree(CAT), strategy="r")] == [(1, 0), (0, 1)]
+
+
+MARKS = """
+rule noun { pattern { X [upos=NOUN, !M] } commands { X.M = noun } }
+rule verb { pattern { X [upos=VERB, !M] } commands { X.M = verb } }
+rule never { pattern { X [upos=NUM] } commands { X.M = never } }
+rule guard { pattern { X [upos=VERB] } commands { } }
+strat again { Try(Seq(Pick(noun), again)) }
+strat unused { nothing_so_named }
+"""
+
+
+@pytest.mark.parametrize(
+    ("strategy", "marks"),
+    [
+        ("noun", ["n", "n"]),
+        ("Seq(noun, noun)", ["nn"]),
+        ("Alt(Empty, never, Empty)", [""]),
+        ("Alt()", []),
+        ("Iter(Alt(noun, verb))", ["nvn"]),
+        ("If(never, noun, verb)", ["v"]),
+        ("If(guard, noun, verb)", ["v"]),
+        ("Onf(If(never, verb, never))", ["v"]),
+        ("If(If(never, verb, never), verb, Empty)", ["v"]),
+        ("Onf(Seq(noun, verb))", ["vn"]),
+        ("Onf(Seq(guard, noun))", ["nn"]),
+        ("Onf(Seq(Try(never), noun))", [""]),
+        ("again", ["nn"]),
+    ],
+)
+def test_strategies(strategy, marks):
+    results = rewrite(MARKS, tree(CAT), strategy=strategy)
+    assert ["".join(part[0] for part in result.split("M=")[1:]) for result in results] == marks
+
+
+def test_a_cycle_under_iter_has_no_result():
+    rules = "package p { rule a { pattern { X [upos=VERB] } commands { X.upos = AUX } }"
+    rules += "rule b { pattern { X [upos=AUX] } commands { X.upos = VERB } } }"
+    assert rewrite(rules, tree(CAT), strategy="Iter(p)") == []
+    for strategy in ("Onf(p)", "Onf(Seq(p, Empty))"):
+        with pytest.raises(Error, match=r"(?s)loops: `p\.[ab]`.* and `p\.[ab]`.*feed each other.*sentence s "):
+            rewrite(rules, tree(CAT), strategy=strategy)
+
+
+@pytest.mark.parametrize(
+    ("commands", "strategy", "cause"),
+    [
+        ("add_node N :> X", "Onf(r)", "nodes were added"),
+        ("add_node N :> X", "Iter(r)", "nodes were added"),
+        ("X.form = X.form + X.form", "Onf(r)", "a value grew"),
+        ('X.form = X.form + "abcdefgh"', "Onf(r)", "keep growing"),
+        ("X.Seen = Yes", "Iter(r)", "matches explored"),
+        ("X.f = X.Absent", "r", "no feature `Absent`"),
+        ("X.weight = many", "r", "holds numbers"),
+        ("X.weight = 1; X.f = X.weight + a", "r", "cannot be concatenated"),
+        ("add_node N :> X; insert N :< X", "r", "in the word order already"),
+    ],
+)
+def test_a_failure_names_the_rule_and_the_sentence(commands, strategy, cause):
+    with pytest.raises(Error, match=f"(?s){cause}.*rule `r`, on sentence 1 "):
+        rewrite(f"rule r {{ pattern {{ X [upos=VERB] }} commands {{ {commands} }} }}", flat(30), strategy=strategy)
+
+
+def test_endless_recursion_and_explosive_patterns_are_refused():
+    with pytest.raises(Error, match="calls itself"):
+        rewrite("strat main { Seq(Empty, main) }", tree(CAT))
+    with pytest.raises(Error, match="more than 2,500,000 matches"):
+        forms("pattern { A []; B []; C []; X [] }", flat(100))
+
+
+def test_the_step_limit_grows_with_the_sentence():
+    rules = "".join(f"rule r{n} {{ pattern {{ X [upos, !F{n}] }} commands {{ X.F{n} = Yes }} }}" for n in range(8))
+    (result,) = rewrite(f"package p {{ {rules} }} strat main {{ Onf(p) }}", flat(1999))
+    assert result.count("=Yes") == 16_000
+
+
+def test_running_leaves_the_callers_graph_alone():
+    graph = next(read_graphs(tree(CAT)))
+    (result,) = RuleSet.from_text(MARKS).run(graph, "Onf(verb)")
+    assert (result.nodes[3].get("M"), graph.nodes[3].get("M")) == ("verb", None)

@@ -1,0 +1,264 @@
+import json
+import pickle
+import random
+
+import conllu
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import GIVE, SAMPLE, TOP, flat, roles, rows, tree
+
+from grewpy_srl import Corpus, Error, Labeller
+from grewpy_srl.labelling.formats import to_conllu
+from grewpy_srl.workbench.samples import read_samples
+
+GAVE = {("give", "Agent", "Ann"), ("give", "Theme", "a book"), ("give", "Recipient", "to Bob")}
+
+
+def label(labeller, notation):
+    return labeller.label_string(tree(notation))[0]
+
+
+def test_the_result_has_the_documented_form(labeller):
+    argument = {"source": "frame", "confidence": pytest.approx(1, abs=0.1)}
+    assert next(labeller.label_file(SAMPLE)).to_dict() == {
+        "sent_id": "passive",
+        "text": "The book was given to Ann yesterday.",
+        "predicates": [
+            {
+                "id": 4,
+                "lemma": "give",
+                "class": "give-13.1-1",
+                "voice": "passive",
+                "arguments": [
+                    {"head": 2, "span": [1, 2], "text": "The book", "role": "Theme"} | argument,
+                    {"head": 6, "span": [5, 6], "text": "to Ann", "role": "Recipient"} | argument,
+                ],
+                "modifiers": [{"head": 7, "span": [7, 7], "text": "yesterday", "type": "time"}],
+            }
+        ],
+    }
+
+
+def test_a_token_list_is_labelled_and_the_graph_has_the_roles(labeller):
+    sentence = labeller.label(conllu.parse(tree(GIVE))[0])
+    assert roles(sentence) == GAVE
+    assert isinstance(sentence.graph, nx.MultiDiGraph)
+    assert sentence.graph.has_edge(2, 6, "role:Recipient")
+
+
+def test_a_sentence_gets_the_same_labels_alone_as_in_a_corpus(labeller):
+    together = [sentence.to_dict() for sentence in labeller.label_file(SAMPLE, SAMPLE)]
+    assert together[5:] == [Labeller().label(block).to_dict() for block in Corpus(SAMPLE)]
+
+
+@pytest.mark.parametrize(
+    ("notation", "verb", "texts"),
+    [
+        (
+            "nsubj(Ann/NNP) spoke/speak/VBD obl(case(to/IN) det(the/DT) man/NN acl:relcl(nsubj(who/WP) left/leave/VBD))",
+            "leave",
+            ["the man"],
+        ),
+        (
+            "nsubj(det(The/DT) man/NN acl:relcl(nsubj(who/WP) tried/try/VBD xcomp(mark(to/TO) go/VB))) fell/fall/VBD",
+            "go",
+            ["The man"],
+        ),
+        (
+            "nsubj(Ann/NNP) cop(is/be/VBZ) det(a/DT) judge/NN conj(cc(and/CC) nsubj(Bob/NNP) left/leave/VBD) punct(./.)",
+            "be",
+            ["Ann", "a judge"],
+        ),
+        ("nsubj(Ann/NNP) wants/want/VBZ obj(Bob/NNP) xcomp(mark(to/TO) go/VB)", "want", ["Ann", "Bob to go"]),
+        (
+            'nsubj(Ann/NNP) sold/sell/VBD obj(Acme/NNP appos(punct("("/-LRB-) AC/NNP punct(")"/-RRB-)) punct(,/,))',
+            "sell",
+            ["Ann", "Acme ( AC )"],
+        ),
+        (
+            "nsubj(Prices/price/NNS) rose/rise/VBD parataxis(punct(,/,) nsubj(Ann/NNP) said/say/VBD) punct(./.)",
+            "say",
+            ["Prices rose", "Ann"],
+        ),
+    ],
+)
+def test_spans(labeller, notation, verb, texts):
+    (predicate,) = (one for one in label(labeller, notation).predicates if one.lemma == verb)
+    assert [argument.text for argument in predicate.arguments] == texts
+
+
+def test_a_coordinated_argument_lists_its_conjuncts(labeller):
+    notation = (
+        "nsubj(Ann/NNP) sold/sell/VBD obj(det(a/DT) cup/NN conj(punct(,/,) pots/NNS) conj(cc(and/CC) det(a/DT) pan/NN))"
+    )
+    theme = label(labeller, notation).predicates[0].arguments[1]
+    assert [(one.head, one.text) for one in theme.conjuncts] == [(4, "a cup"), (6, "pots"), (9, "a pan")]
+
+
+def test_words_keep_their_ids_beside_tokens_and_empty_nodes(labeller):
+    text = rows("""
+        1-2 I'm _ _ _ _ _ _ _ _
+        1 I I PRON PRP _ 3 nsubj _ _
+        2 'm be AUX VBP _ 3 aux _ _
+        2.1 ghost ghost VERB VB _ _ _ 3:conj _
+        3 selling sell VERB VBG _ 0 root _ _
+        4 it it PRON PRP _ 3 obj _ _""")
+    (sentence,) = labeller.label_string(text)
+    assert sentence.text == "I'm selling it"
+    assert [(p.id, a.head) for p in sentence.predicates for a in p.arguments] == [(3, 1), (3, 4)]
+    assert to_conllu(sentence).endswith("\t3\tobj\t_\tRoles=3:Theme\n\n")
+
+
+def test_an_unknown_verb_still_lists_its_arguments(labeller):
+    (predicate,) = label(labeller, "nsubj(Ann/NNP) zorped/zorp/VBD obj(it/PRP)").predicates
+    assert predicate.verb_class is None
+    assert [(one.text, one.role) for one in predicate.arguments] == [("Ann", None), ("it", None)]
+
+
+@pytest.mark.parametrize(
+    ("verb", "model", "borrowed"), [("redestroy", "stems", "destroy-44"), ("snarf", "neighbours", "steal-10.5")]
+)
+def test_an_unknown_verb_borrows_a_class(verb, model, borrowed):
+    notation = f"nsubj(Ann/NNP) did/{verb}/VBD obj(it/PRP)"
+    assert label(Labeller(enable=[model]), notation).predicates[0].verb_class == borrowed
+    assert label(Labeller(disable=[model]), notation).predicates[0].verb_class is None
+
+
+def test_labelling_again_replaces_the_two_items(labeller):
+    once = to_conllu(label(labeller, GIVE))
+    stale = once.replace("Roles=2:Agent", "Roles=9:Old|Keep=1").replace("give-13.1-1", "run-51.3.2")
+    stale = stale.replace("det\t_\t_", "det\t_\tVerbNet=old")
+    assert to_conllu(labeller.label_string(stale)[0]) == once.replace("Roles=2:Agent", "Keep=1|Roles=2:Agent")
+
+
+def test_deep_edges_join_the_inputs_deps(labeller):
+    text = tree(GIVE).replace("nsubj\t_", "nsubj\t2:nsubj")
+    once = to_conllu(labeller.label_string(text)[0], deep=True)
+    assert "\t2:deep:subj|2:nsubj|2:role:Agent|2:slot:subj\t" in once
+    assert to_conllu(labeller.label_string(once)[0], deep=True) == once
+
+
+@pytest.mark.parametrize(
+    ("heads", "cause", "line"), [(("2", "1"), "cycle", 1), (("0", "2"), "cycle", 2), (("0", "0|1"), "several heads", 2)]
+)
+def test_only_a_forest_can_be_labelled(labeller, heads, cause, line):
+    lines = (
+        f"{n} go go VERB VB _ {head} {'|'.join(['dep'] * len(head.split('|')))} _ _" for n, head in enumerate(heads, 1)
+    )
+    with pytest.raises(Error, match=cause) as raised:
+        labeller.label_string(rows("\n".join(lines)))
+    assert raised.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (tree("subj(Ann/NNP) sold/sell/VBD comp:obj(it/PRP)"), "SUD"),
+        (tree("SBJ(Ann/NNP) sold/sell/VBD OBJ(it/PRP)"), "Penn"),
+        (tree("ncsubj(Ann/NNP) sold/sell/VBD direct(it/PRP)"), "no relation of UD"),
+        (rows("1 Ann Ann PROPN _ _ _ _ _ _\n2 left leave VERB _ _ _ _ _ _"), "no relation of UD"),
+        (rows("1 Ann _ PROPN _ _ 2 nsubj _ _\n2 left _ VERB _ _ 0 root _ _"), "no word has a lemma"),
+        (tree("nsubj(Ann) left/leave"), "no word has a part-of-speech tag"),
+    ],
+)
+def test_a_tree_that_cannot_be_read_is_refused_with_the_cause(labeller, text, cause):
+    with pytest.raises(Error, match=cause):
+        labeller.label_string(text)
+
+
+def test_the_scheme_can_be_overruled():
+    notation = "nsubj(Ann/NNP) gave/give/VBD obj(det(a/DT) book/NN) nmod(case(to/IN) Bob/NNP)"
+    assert roles(label(Labeller(scheme="ud1"), notation)) == GAVE
+    assert roles(label(Labeller(scheme="ud"), notation)) < GAVE
+
+
+def test_spacys_whitespace_tokens_change_nothing(labeller):
+    words = 'nsubj(Ann/NNP dep(" "/SPACE/_SP)) gave/give/VBD dobj(det(a/DT) book/NN dep(" "/_SP)) dative(to/IN pobj(Bob/NNP))'
+    assert roles(label(labeller, words)) == GAVE
+
+
+def test_a_stage_can_be_run_alone(labeller):
+    graph = labeller.read(next(iter(Corpus(SAMPLE))))
+    deep = labeller.run_stage("syntax", graph)
+    assert set(deep[4][2]) == {"nsubj:pass", "deep:subj", "deep:obj"}
+    assert "slot:obj" in labeller.run_stage("arguments", deep)[4][2]
+
+
+def test_a_caller_can_supply_the_arguments(labeller):
+    words = conllu.parse(
+        tree("nsubj(Ann/NNP) slept/sleep/VBD parataxis(gave/give/VBD obj(det(a/DT) book/NN) dep(case(to/IN) Bob/NNP))")
+    )
+    assert roles(labeller.label(words[0], {3: [(1, 1), (4, 5), (6, 7)]})) == GAVE
+    assert roles(labeller.label(words[0], {3: [(6, 7)]})) == {("give", "Recipient", "to Bob")}
+
+
+def test_low_confidence_leaves_the_argument_without_a_role(labeller):
+    notation = "nsubj(det(The/DT) storm/NN) frightened/frighten/VBD obj(Ann/NNP)"
+    confidence = label(labeller, notation).predicates[0].arguments[0].confidence
+    assert label(Labeller(min_confidence=confidence), notation).predicates[0].arguments[0].role
+    doubted = label(Labeller(min_confidence=confidence + 0.01), notation).predicates[0].arguments[0]
+    assert (doubted.text, doubted.role) == ("The storm", None)
+
+
+def test_meaning_says_who_has_the_book_before_and_after():
+    meaning = label(Labeller(meaning=True), GIVE).predicates[0].meaning
+    assert 'path_rel(start(E), "a book", "Ann", ch_of_poss, prep)' in meaning
+    assert 'path_rel(end(E), "a book", "Bob", ch_of_poss, prep)' in meaning
+
+
+def test_a_labeller_travels_with_its_rules(write):
+    labeller = Labeller(extra_rules=[write("mine.grs", "amend give-13.1 { members { zorp } }")])
+    payload = pickle.dumps(labeller)
+    write("mine.grs", "broken {")
+    assert label(pickle.loads(payload), GIVE.replace("/give/", "/zorp/")).predicates[0].verb_class == "give-13.1"
+
+
+@pytest.mark.parametrize(
+    ("relation", "chain"), [("conj", False), ("conj", True), ("xcomp", True), ("ccomp", True), ("advcl", True)]
+)
+def test_a_thousand_verbs(labeller, relation, chain):
+    (sentence,) = labeller.label_string(flat(1000, relation, chain))
+    assert len(json.loads(json.dumps(sentence.to_dict()))["predicates"]) == 1000
+    if relation in ("conj", "xcomp"):
+        assert sentence.predicates[-1].arguments[0].text == "Ann"
+
+
+SAMPLES = [
+    sample.block.text.split("\n")
+    for path in sorted((TOP / "rules").rglob("*.samples"))
+    for sample in read_samples(path)
+]
+WORDS = [line.split("\t") for lines in SAMPLES for line in lines]
+
+
+@settings(max_examples=1500)
+@given(st.integers(0, 10**9).map(random.Random))
+def test_any_tree_is_labelled_without_a_loop_and_with_sound_spans(labeller, chance):
+    """Two samples are joined, and then given random words, relations and heads."""
+    first, second = ([line.split("\t") for line in chance.choice(SAMPLES)] for _ in range(2))
+    for row in second:
+        row[0], row[6] = (
+            str(int(row[0]) + len(first)),
+            str(int(row[6]) + len(first) if row[6] != "0" else chance.randint(1, len(first))),
+        )
+        row[7] = chance.choice(WORDS)[7] if row[7] == "root" else row[7]
+    words = first + second
+    for row in chance.choices(words, k=chance.randint(0, 6)):
+        row[1:5], row[7], row[6] = chance.choice(
+            [
+                (chance.choice(WORDS)[1:5], row[7], row[6]),
+                (row[1:5], chance.choice(WORDS)[7], row[6]),
+                (row[1:5], row[7], str(chance.randint(0, len(words)))),
+            ]
+        )
+    try:
+        (sentence,) = labeller.label_string("\n".join(map("\t".join, words)))
+    except Error as error:
+        assert "cycle" in error.cause or "no relation" in error.cause
+        return
+    for predicate in sentence.predicates:
+        for phrase in (*predicate.arguments, *predicate.modifiers):
+            assert 1 <= phrase.span[0] <= phrase.head <= phrase.span[1] <= len(words)
+            assert not phrase.span[0] <= predicate.id <= phrase.span[1]

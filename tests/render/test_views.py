@@ -1,0 +1,88 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Error, Keyword, Name
+from support import SAMPLE, TOP, flat, run, tree
+
+HOSTILE = ["[bold]", "<script>window.x=1</script>", "\x1b[31m", ":smile:"]
+ODD = tree(
+    'nsubj("{}"/NNP) sold/sell/VBD obj("{}"/NN) obl(case(to/IN) compound("{}"/NN) "{}"/NNP)'.format(*HOSTILE), "[red]id"
+)
+SHOWN = ["[bold]", "<script>window.x=1<", "\\x1b[31m", ":smile:"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["apply", "--format", "pretty"],
+        ["trace", "--all"],
+        ["trace", "--why", "passive.voice.auxiliary"],
+        ["grep", "--request", "pattern { V -[obj]-> O }"],
+        ["count", "--request", "pattern { X [] }", "--key", "X.form", "--format", "pretty"],
+        ["diff", "--disable", "clause"],
+    ],
+    ids=" ".join,
+)
+def test_words_stay_text(write, command):
+    shown = run(*command, write("a.conllu", ODD)).stdout
+    assert [word for word in SHOWN if word not in shown] == []
+    assert "\x1b" not in shown
+
+
+def test_errors_and_checks_show_text_as_text(write):
+    assert "[bold]\\x1b[31m" in run("apply", write("a.conllu", "[bold]\x1b[31m"), status=1).stderr
+    assert "[bold]\\x1b[31m" in run("check", write("r.grs", "[bold]\x1b[31m"), status=1).stdout
+
+
+@pytest.mark.parametrize("corpus", [SAMPLE.read_text(), flat(60), flat(60, "xcomp", chain=True), ODD], ids=range(4))
+def test_a_trace_fits_80_columns_and_loses_no_word(write, corpus):
+    shown = run("trace", write("a.conllu", corpus), "--all").stdout
+    assert max(map(len, shown.splitlines())) <= 80
+    assert shown.count(" ← ") == sum(line[:1].isdigit() for line in corpus.splitlines())
+
+
+def test_the_lexer_is_registered_and_reads_all_our_rules():
+    lexer = get_lexer_by_name("grs")
+    tokens = list(lexer.get_tokens("rule r { pattern { V -[obj]-> O } }"))
+    assert {(Keyword, "pattern"), (Name.Function, "r"), (Name.Label, "obj")} <= set(tokens)
+    for path in (TOP / "rules").glob("[!v]*/**/*.grs"):
+        kinds, texts = zip(*lexer.get_tokens(path.read_text()), strict=True)
+        assert Error not in kinds
+        assert "".join(texts) == path.read_text()
+
+
+@pytest.fixture
+def page():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which(os.environ.get("CHROMIUM", "chromium"))):
+        pytest.skip("needs chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium)
+        page, faults = browser.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+        yield page
+        browser.close()
+    assert faults == []
+
+
+def test_the_page_steps_through_the_rewrites_in_a_browser(write, page):
+    run("trace", SAMPLE, write("a.conllu", ODD), "--html", "trace.html")
+    page.goto(Path("trace.html").resolve().as_uri())
+    assert page.locator(".arc.role").all_text_contents() == ["Theme", "Recipient"]
+    page.click("#first")
+    assert page.locator(".arc").count() == 8
+    page.get_by_role("button", name="syntax.passive.arguments.subject").click()
+    assert page.locator(".arc.added").all_text_contents() == ["deep:obj"]
+    assert "rules/syntax/passive.grs:" in page.inner_text("#details")
+    before = page.inner_text("#caption")
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text("#caption") != before
+
+    page.select_option("#sentence", index=5)
+    assert [word for word in SHOWN if word not in page.inner_text("#details")] == []
+    assert "<script>window.x=1</script>" in page.locator(".form").all_text_contents()
+    assert page.evaluate("window.x") is None

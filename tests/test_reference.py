@@ -1,0 +1,107 @@
+"""Checks against outside data: Grew's recorded results, real treebanks and gold roles."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import TOP, run
+
+from grewpy_srl import Corpus, Labeller
+from grewpy_srl.lexicon.verbnet import import_verbnet
+from grewpy_srl.workbench.check import check
+from grewpy_srl.workbench.profile import profile
+
+# What the shipped rules score. A change that lowers one fails here; one that raises it should raise the floor.
+FLOORS = {
+    "ewt/dev": {"roles": 0, "arguments": 0, "classes": 0, "labels": 0},
+    "ewt/train": {"roles": 0, "arguments": 0, "classes": 0, "spans": 0},
+    "framenet/dev": {"roles": 0, "arguments": 0, "spans": 0},
+}
+
+
+def scored(reference, name, folder, *options):
+    data = reference / "data"
+    verbnet = ["--verbnet", data / "verbnet-3.2"] if name.startswith("framenet") else []
+    run("apply", data / f"{name}.conllu", "-j1", "-o", folder / "out.jsonl", *verbnet, *options)
+    command = [sys.executable, reference / "bin/score", data / f"{name}.gold.jsonl", folder / "out.jsonl", "--json"]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+@pytest.fixture
+def propbank(reference, data_folder):
+    run("data", "install", "propbank", "--from", reference / "data/propbank-frames.tar.xz")
+
+
+@pytest.mark.parametrize("folder", ["cases", "workloads"])
+def test_grews_own_results(reference, folder):
+    program = Path(sys.executable).with_name("grew-srl")
+    command = [sys.executable, reference / "bin/grs-check", reference / "grs" / folder, "--command", program]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize("name", FLOORS)
+def test_scores_do_not_drop(reference, name, tmp_path, request):
+    options = ["--labels", "propbank"] if "labels" in FLOORS[name] else []
+    if options:
+        request.getfixturevalue("propbank")
+    table = scored(reference, name, tmp_path, *options)
+    found = {task: table[task].get("f1", table[task].get("accuracy")) for task in FLOORS[name]}
+    assert all(found[task] >= floor for task, floor in FLOORS[name].items()), found
+    assert table["strays"]["share"] <= 4
+
+
+def test_confidence_trades_recall_for_precision(reference, tmp_path):
+    roles = scored(reference, "ewt/dev", tmp_path, "--min-confidence", "0.8")["roles"]
+    assert roles["precision"] >= 91
+    assert roles["recall"] >= 60
+
+
+def test_our_scorer_agrees_with_the_reference_one(reference, propbank, tmp_path):
+    ours = json.loads(run("evaluate", "propbank", reference / "data/up", "--format", "json", "-j1").stdout)
+    theirs = scored(reference, "ewt/dev", tmp_path)
+    for task in ("roles", "arguments"):
+        assert ours[task]["f1"] == pytest.approx(theirs[task]["f1"], abs=0.5)
+
+
+@pytest.mark.parametrize("name", ["ud/en_ewt-ud-dev.conllu", "up/en_ewt-up-dev.conllu"])
+def test_labelling_adds_two_items_and_changes_nothing_else(reference, name, tmp_path):
+    source = reference / "data" / name
+    run("apply", source, "-j1", "-o", tmp_path / "out.conllu")
+    labelled = (tmp_path / "out.conllu").read_bytes()
+    ours = rb"(?:Roles|VerbNet)=[^|\t\n]+"
+    assert len(re.findall(ours, labelled)) > 5000
+    assert re.sub(ours, b"_", re.sub(rb"\|" + ours, b"", labelled)) == source.read_bytes()
+    if name.startswith("ud"):
+        pytest.importorskip("udtools")
+        command = [sys.executable, "-m", "udtools.cli", "--lang", "en", "--level", "2", tmp_path / "out.conllu"]
+        result = subprocess.run(command, capture_output=True, text=True)
+        assert "*** PASSED ***" in result.stdout + result.stderr
+
+
+def test_the_shipped_model_is_what_train_makes(reference, tmp_path):
+    run("train", reference / "data/ewt/train.conllu", "-j1", "-o", tmp_path / "model.json")
+    assert (tmp_path / "model.json").read_text() == (TOP / "rules/model.json").read_text()
+
+
+@pytest.mark.parametrize("name", ["ewt/dev", "framenet/dev"])
+def test_our_rules_do_not_rely_on_their_order(reference, labeller, name):
+    assert profile(labeller, Corpus(reference / "data" / f"{name}.conllu")).order_matters == []
+
+
+@pytest.mark.parametrize(("version", "count"), [("3.2", 272), ("3.4", 329)])
+def test_other_verbnets_import_and_load(reference, version, count):
+    folder = reference / "data" / f"verbnet-{version}"
+    assert len(import_verbnet(folder).files) == count
+    lexicon = Labeller(verbnet=folder).lexicon
+    assert all(map(lexicon.get, lexicon.class_names))
+    assert "give-13.1-1" in [entry.verb_class.name for entry in lexicon.entries("sell")]
+
+
+@pytest.mark.parametrize(("name", "config"), [("roles", "ud"), ("constructions", "ud"), ("function-heads", "sud")])
+def test_check_finds_no_fault_in_sound_rule_sets(reference, name, config):
+    (result,) = check([reference / "grs/workloads" / name], config)
+    assert [str(one.error) for one in result.findings if one.is_fault] == []

@@ -1,0 +1,84 @@
+import json
+
+import pytest
+from support import CAT, SAMPLE, TOP, run, tree
+
+
+def rule(pattern, commands="", rest=""):
+    return f"rule r {{ pattern {{ {pattern} }} {rest} commands {{ {commands} }} }}"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (rule("X [UPOS=VERB]"), "did you mean `upos`"),
+        (rule("X [lema=go]"), "did you mean `lemma`"),
+        (rule("X [upos=VREB]"), "did you mean `VERB`"),
+        (rule("X [upos=VBD]"), "value of xpos"),
+        (rule("X [xpos=vbd]"), "did you mean `VBD`"),
+        (rule("X [VerbForm=Prt]"), "did you mean `Part`"),
+        (rule("X -[nsubjj]-> Y"), "did you mean `nsubj`"),
+        (rule("X -[nsubj:pas]-> Y"), "did you mean `pass`"),
+        (rule("X []", "X.Marked = Yes", "without { X [Markd] }"), "did you mean `Marked`"),
+        (rule("X [upos=NOUN, upos=VERB]"), "never matches"),
+        (rule("X []; Y []; X << Y; Y < X"), "before itself"),
+        (rule("X -[obj]-> Y", rest="without { X -[obj]-> Y }"), "only repeats"),
+        ("package tidy { } strat main { Empty } strat other { Onf(tidi) }", "did you mean `tidy`"),
+        (
+            f"package p {{ package q {{ {rule('X []')} }} }} strat main {{ Onf(p) }}",
+            "no strategy runs the rule `p.q.r`",
+        ),
+        (
+            "package p {" + rule("X [!A]", "X.A = a") + rule("X [!A]", "X.A = b").replace(" r ", " s ") + "}",
+            "always takes the match",
+        ),
+        (f"package sintax {{ {rule('X []')} }}", "did you mean `syntax`"),
+        (f"package frames {{ {rule('X -> Y', 'add_edge X -[role:Agnet]-> Y')} }}", "did you mean `Agent`"),
+        (f"package syntax {{ {rule('X -> Y', 'add_edge X -[deep:sbj]-> Y')} }}", "did you mean `subj`"),
+        (f"package arguments {{ {rule('X -> Y', 'add_edge X -[slot:first]-> Y')} }}", "the slots are"),
+        ("amend give-13.1 { frame { NP.Agent V NP.Recipeint } }", "did you mean `Recipient`"),
+        ("amend give-13.1 { frame { NP.Agent V {+lok} NP.Theme } }", "class of prepositions"),
+        ("amend give-13.1 { prefer { lned } }", "did you mean `lend`"),
+        ("rule r { pattern { X [ } }", "closing ]"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_faults(write, text, said):
+    shown = run("check", write("r.grs", text), status=1).stdout
+    assert said in shown
+    assert "r.grs:1:" in shown
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (rule("X []") + "strat main { Onf(Seq(Try(r), r)) }", "one step of its argument"),
+        (rule("X []") + "strat s { If(r, r, r) } strat main { Onf(s) }", "swapped"),
+        (rule("X [lemma<>l.a]") + "\n#BEGIN l\na\nb\n#END", "as soon as one row"),
+        (rule("X [upos=NOUN]", rest="without { X [upos=VERB] }"), "never blocks"),
+    ],
+)
+def test_traps_are_warnings(write, text, said):
+    (finding,) = json.loads(run("check", write("r.grs", text), "--format", "json").stdout)["findings"]
+    assert finding["severity"] == "warning"
+    assert said in finding["cause"]
+
+
+def test_the_shipped_rules_are_clean_and_a_part_is_checked_through_its_whole():
+    assert run("check", TOP / "rules/syntax/passive.grs").stdout.endswith("main.grs: 0 error(s), 0 warning(s)\n")
+
+
+def test_a_corpus_gives_counts_times_and_a_warning_about_order(write):
+    rules = rule("X [upos=NOUN, !A]", "X.A = a") + rule("X [form=cat, !A]", "X.A = b").replace(" r ", " s ")
+    command = (
+        "check",
+        write("r.grs", f"package p {{ {rules} }} strat main {{ Onf(p) }}"),
+        write("a.conllu", tree(CAT) * 2),
+    )
+    (profile,) = json.loads(run(*command, "--format", "json").stdout)["profiles"]
+    assert {one["rule"]: (one["fired"], one["sentences"], one["seconds"] > 0) for one in profile["rules"]} == {
+        "p.r": (2, 2, True),
+        "p.s": (2, 2, True),
+    }
+    assert "opposite order" in run(*command).stdout
+    assert "Never fired" in run("check", TOP / "corpora/starter/rules.grs", "--corpus", SAMPLE).stdout

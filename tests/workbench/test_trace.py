@@ -1,0 +1,132 @@
+import json
+
+import pytest
+from support import CAT, GIVE, SAMPLE, run, tree
+
+from grewpy_srl import Corpus, RuleSet, read_graphs
+from grewpy_srl.workbench.trace import Tracer
+
+RULES = """package first {
+  rule swap {
+    pattern { e: V -[obj]-> O; O [upos=NOUN] }
+    commands { e.label = theme; O.Seen = Yes; add_node N :< O; N.form = the }
+  }
+  rule unwanted { pattern { V -[nsubj]-> S; S [upos=PRON] } commands { S.Seen = Yes } }
+  rule blocked { pattern { V -[nsubj]-> S } without { S -[det]-> D } commands { S.Seen = Yes } }
+  rule lacking { pattern { V -[nsubj]-> S } with { V -[aux]-> A } commands { S.Seen = Yes } }
+  rule absent { pattern { V [upos=VERB]; V -[iobj]-> O } commands { O.Seen = Yes } }
+  rule early { pattern { X [Late] } commands { X.Seen = Yes } }
+  rule idle { pattern { X [form=cat] } commands { X.upos = NOUN } }
+  rule robbed { pattern { X [form=big, !Size] } commands { X.Size = one } }
+  rule robber { pattern { X [form=big, !Size] } commands { X.Size = two } }
+}
+rule late { pattern { X [form=saw] } commands { X.Late = Yes } }
+rule forgotten { pattern { X [form=saw] } commands { X.Lost = Yes } }
+strat main { Seq(Onf(first), Onf(late)) }
+"""
+
+
+@pytest.fixture
+def trace(write):
+    command = "trace", write("a.conllu", tree(CAT)), "--grs", write("r.grs", RULES)
+    return lambda *options, **more: run(*command, *options, **more).stdout
+
+
+def test_a_step_names_its_rule_words_and_changes(trace):
+    step = json.loads(trace("--format", "json"))[0]["steps"][1]
+    assert step == {
+        **{
+            "number": 2,
+            "stage": "first",
+            "rule": "first.swap",
+            "file": "r.grs",
+            "line": 2,
+            "bound": {"V": "3", "O": "5"},
+        },
+        "added": [{"source": "3", "label": "theme", "target": "5"}],
+        "removed": [{"source": "3", "label": "obj", "target": "5"}],
+        "features": [
+            {"word": "5", "name": "Seen", "old": None, "new": "Yes"},
+            {"word": "+1", "name": "form", "old": None, "new": "the"},
+        ],
+        "nodes": [["+1", "added"]],
+    }
+    shown = trace("--rule", "swap")
+    assert "- saw(3) -[obj]-> dogs(5)" in shown
+    assert "robber" not in shown
+
+
+def test_replaying_a_trace_gives_the_plain_result(labeller):
+    for block in Corpus(SAMPLE):
+        (traced,), plain = Tracer(labeller).trace(block), labeller.label(block)
+        assert [verb.result for verb in traced.verbs] == plain.to_dict()["predicates"]
+        arcs = set(traced.arcs)
+        for step in traced.steps:
+            arcs = arcs - set(step.removed) | set(step.added)
+        expected = {edge for edge in plain.graph.edges(keys=True) if not edge[2].startswith("role:")}
+        assert {(int(arc.source), int(arc.target), arc.label) for arc in arcs} == expected
+
+
+def test_each_result_of_a_branching_strategy_has_its_own_steps():
+    rules = RuleSet.from_text("rule main { pattern { X [upos=NOUN] } commands { X.M = Yes } }")
+    traces = Tracer(rules).trace(next(read_graphs(tree(CAT))).source.block)
+    assert [([step.bound for step in one.steps], one.note) for one in traces] == [
+        ([{"X": "5"}], "result 1 of 2"),
+        ([{"X": "2"}], "result 2 of 2"),
+    ]
+
+
+def test_a_loop_is_traced_up_to_its_error(write):
+    write("r.grs", "rule r { pattern { X [form=cat] } commands { add_node N } } strat main { Onf(r) }")
+    result = run("trace", write("a.conllu", tree(CAT)), "--grs", "r.grs", status=1)
+    assert "X=cat(2)" in result.stdout
+    assert "nodes were added" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("rule", "said"),
+    [
+        ("unwanted", ["r.grs:6", "S [upos=PRON]", "^^^^^^^^^\n", "cat(2) has upos=NOUN"]),
+        ("blocked", ["this `without` blocks it", "D=The(1)"]),
+        ("lacking", ["this `with` is not met"]),
+        ("absent", ["V=saw(3)", "V -[iobj]-> O", "saw(3) -[nsubj]-> cat(2)"]),
+        ("early", ["only after later rules"]),
+        ("idle", ["would change nothing"]),
+        ("robbed", ["another rule fired before it"]),
+        ("forgotten", ["never came to it"]),
+        ("swap", ["it did fire, at step 2"]),
+    ],
+)
+def test_why(trace, rule, said):
+    shown = trace("--why", rule)
+    assert [part for part in said if part not in shown] == []
+
+
+def test_why_for_one_word_and_for_a_disabled_rule():
+    command = "trace", SAMPLE, "--sentence", "control", "--why", "slots.nominal.second_object"
+    assert "V=sell(7)" in run(*command, "--verb", "sell").stdout
+    assert "it is disabled" in run(*command, "--disable", "second_object").stdout
+
+
+def test_a_verb_shows_its_slots_frames_losers_and_counts(write):
+    rules = "class z-200 { members { zorp } frame { NP.Agent V NP.Patient } frame { NP.Agent V NP.Theme } frame { NP.Agent V {to} NP.Goal } }"
+    write(
+        "m.json", '{"format": "grew-srl model", "version": 1, "counts": {"slot": {"obj": {"Theme": 7, "Patient": 2}}}}'
+    )
+    command = "trace", "-", "--extra-rules", write("z.grs", rules), "--model", "m.json", "--verb", "zorp"
+    shown = run(*command, stdin=tree(GIVE) + tree("nsubj(Ann/NNP) zorped/zorp/VBD obj(it/PRP)")).stdout
+    said = [
+        "subj=Ann(1)  obj=it(3)",
+        "✓ z-200  NP.Agent V NP.Theme",
+        "nothing fills Goal",
+        "z.grs:1",
+        "Theme 7, Patient 2",
+    ]
+    assert [part for part in said if part not in shown] == []
+    assert "gave" not in shown
+
+
+def test_choosing_sentences():
+    assert "Omar" in run("trace", SAMPLE, "--sentence", "2").stdout
+    assert "first 1 sentence(s)" in run("trace", SAMPLE, "--limit", "1").stderr
+    assert "no sentence `nine`" in run("trace", SAMPLE, "--sentence", "nine", status=1).stderr
