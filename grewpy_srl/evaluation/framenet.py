@@ -105,6 +105,12 @@ def _reader(folder: Path) -> Any:
             except FramenetError:
                 return AttrDict(frame=None)
 
+        def _handle_lulayer_elt(self, element: Any) -> Any:
+            # It also has a few labels twice, and NLTK would give up their lexical unit.
+            layer = super()._handle_lulayer_elt(element)
+            layer["label"] = list({(one.get("start"), one.get("end"), one.name): one for one in layer.label}.values())
+            return layer
+
     # NLTK reads only below the folders on its data path, and the user has named this one.
     if str(folder) not in nltk.data.path:
         nltk.data.path.append(str(folder))

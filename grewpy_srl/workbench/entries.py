@@ -18,7 +18,7 @@ def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
     phrasal = [" ".join(words) for words in labeller.verbs.expressions[verb]]
     if not senses and not phrasal:
         verbs = {name for one in filter(None, map(lexicon.get, lexicon.class_names)) for name in one.members}
-        hint = did_you_mean(verb, verbs) or "give its lemma; docs/tutorial.md shows how to add a verb"
+        hint = f"{did_you_mean(verb, verbs)} To add it: amend CLASS {{ members {{ {verb} }} }}".strip()
         raise RuleError(f"`{verb}` is not in the lexicon", hint=hint)
     classes = [
         {
@@ -49,4 +49,6 @@ def _frame(frame: Frame) -> dict[str, Any]:
 
 def _text(restriction: Restriction) -> str:
     parts = [one if isinstance(one, str) else _text(one) for one in restriction.conditions]
-    return (" | " if restriction.any else " & ").join(f"({part})" if " " in part else part for part in parts)
+    return (" | " if restriction.any else " & ").join(
+        f"({part})" if " " in part and len(parts) > 1 else part for part in parts
+    )

@@ -148,7 +148,8 @@ function choose(index) {
   $("text").replaceChildren(printable(trace.text));
   $("slider").max = end();
   $("steps").replaceChildren(...trace.steps.map((step, number) => {
-    const button = html("button", {}, step.rule);
+    const button = html("button", {}, step.rule, " ",
+      html("span", {class: "faint"}, Object.values(step.bound).slice(0, 2).map(named).join(" ")));
     button.onclick = () => show(number + 1);
     return html("li", {}, button);
   }));
