@@ -81,45 +81,42 @@ class Chooser:
         top = scored[0].total
         proposals = left = [one for one in scored if one.total >= top - self.weights.margin]
         odds = [math.exp(one.total - top) for one in scored]
-        verdicts = []
+        verb_class, verdicts, settled_by = scored[0].reading.sense.verb_class.top.name, [], None
         for index, slot in enumerate(clause.slots):
             candidates = _roles(proposals, index)
             if not candidates:
                 verdicts.append(Verdict())
                 continue
             head = graph.features[slot.head].get("lemma", "")
-            top_class = proposals[0].reading.sense.verb_class.top.name
-            context = Context(clause.lemma, top_class, slot.key, head, self.restrictions.kind(graph, slot))
-            source, choice = self._source(scored, index), None
-            # What was chosen for earlier slots rules some readings out.
-            possible = _roles(left, index)
-            if len(candidates) > 1:
-                source = next((verdict.source for verdict in verdicts if len(verdict.candidates) > 1), None) or source
-            if len(possible) > 1:
-                names = {self.common_name(role): role for role in possible}
-                choice = self.model.choose(context, names, self.models) if len(names) > 1 else None
-                if choice:
-                    possible, source = (names[choice.role],), choice.level
-                elif "frame-order" in self.models:
-                    possible, source = possible[:1], "frame-order"
-            if len(possible) != 1:
+            context = Context(clause.lemma, verb_class, slot.key, head, self.restrictions.kind(graph, slot))
+            # What was chosen for earlier slots has ruled some readings out.
+            role, source, choice = self._settle(context, _roles(left, index))
+            if role is None:
                 verdicts.append(Verdict(None, None, 0.0, candidates, context))
                 continue
-            left = [one for one in left if one.role(index) == possible[0]]
-            share = sum(odd for odd, one in zip(odds, scored, strict=True) if one.role(index) == possible[0]) / sum(
-                odds
-            )
+            settled_by = source or settled_by
+            source = settled_by if len(candidates) > 1 and settled_by else self._source(scored, index, role)
+            left = [one for one in left if one.role(index) == role]
+            share = sum(odd for odd, one in zip(odds, scored, strict=True) if one.role(index) == role) / sum(odds)
             confidence = round(share * _trust(graph, clause, left[0].reading, index), 2)
-            verdicts.append(Verdict(possible[0], source, confidence, candidates, context, choice))
+            verdicts.append(Verdict(role, source, confidence, candidates, context, choice))
         return Decision(left[0].reading, tuple(verdicts))
+
+    def _settle(self, context: Context, roles: tuple[str, ...]) -> tuple[str | None, str | None, Choice | None]:
+        """Return one of the roles, and the model that chose it if there was a choice."""
+        if len(roles) < 2:
+            return next(iter(roles), None), None, None
+        names = {self.common_name(role): role for role in roles}
+        if len(names) > 1 and (choice := self.model.choose(context, names, self.models)):
+            return names[choice.role], choice.level, choice
+        return (roles[0], "frame-order", None) if "frame-order" in self.models else (None, None, None)
 
     def common_name(self, role: str) -> str:
         """Return one name for a role that VerbNet's versions call differently."""
         return next(iter(self.lexicon.words("role", role)), role)
 
-    def _source(self, scored: list[Scored], index: int) -> str:
+    def _source(self, scored: list[Scored], index: int, winner: str) -> str:
         """Name the least evidence that leaves the slot with the winning role alone."""
-        winner = scored[0].role(index) or _roles(scored, index)[0]
         for source, values in (
             ("frame", [one.fit for one in scored]),
             ("class-prior", [one.fit + one.prior for one in scored]),

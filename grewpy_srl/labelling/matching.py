@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Graph
-from grewpy_srl.labelling.clauses import Clause
+from grewpy_srl.labelling.clauses import Clause, Slot
 from grewpy_srl.labelling.frames import PATTERNS, Element, Frame, Shape, compile_frame, expand
 from grewpy_srl.labelling.verbs import Sense
 from grewpy_srl.labelling.vocabulary import NOMINAL, OBLIQUE, SUBJECT
@@ -18,6 +18,10 @@ from grewpy_srl.lexicon.classes import Lexicon, VerbClass
 
 # How a slot came to fill a role.
 EXACT, PLACE, LOOSE, BORROWED, MARKED = "exact", "place", "loose", "borrowed", "marked"
+
+# The numbers of the slots that a shape finds; and an element, with how it would be filled and by which slots.
+_Fillers = Callable[[Shape], list[int]]
+_Offer = tuple[Element, str, list[int]]
 
 
 class Filling(NamedTuple):
@@ -60,6 +64,7 @@ class FrameMatcher:
         self._shared: Memo[tuple[VerbClass, tuple[Frame, ...]], _Usable] = Memo(self._with_spares)
         self._best: dict[tuple[object, ...], list[Fit]] = {}
         self._values = {EXACT: weights.exact, PLACE: weights.place, LOOSE: weights.loose}
+        self._values |= dict.fromkeys((BORROWED, MARKED), weights.borrowed)
 
     def readings(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
         """Return the best frame for each way in which a class can share out its roles."""
@@ -87,45 +92,34 @@ class FrameMatcher:
     def frames(self, sense: Sense) -> tuple[Frame, ...]:
         return self._usable[sense.verb_class, sense.verb].frames
 
-    def _fits(self, usable: _Usable, clause: Clause, fillers: Callable[[Shape], list[int]]) -> Iterator[Fit]:
-        verb_class = usable.verb_class
+    def _fits(self, usable: _Usable, clause: Clause, fillers: _Fillers) -> Iterator[Fit]:
         spare = [(element, how, found) for element, how in usable.spare if (found := fillers(element.exact))]
         for frame in usable.frames:
-            if not frame.words <= clause.words:
-                continue
-            fillings: list[Filling | None] = [None] * len(clause.slots)
-            score, left, taken = float(len(frame.words)), list(frame.elements), set()
-            for loose in (False, True):
-                for element in list(left):
-                    for index in fillers(element.loose if loose else element.exact):
-                        if fillings[index] is None and element.role:
-                            how = LOOSE if loose else PLACE if element.vague else EXACT
-                            fillings[index] = _filling(verb_class, element, how)
-                            score += self._values[how]
-                            if element.exact.slots == (SUBJECT,) and element.role in self._agentive:
-                                score += self.weights.agentive
-                            taken.add(element.role)
-                            left.remove(element)
-                            break
-            for element, how, found in spare:
-                for index in found:
-                    if fillings[index] is None and element.role not in taken:
-                        fillings[index] = _filling(verb_class, element, how)
-                        score += self.weights.borrowed
-                        taken.add(element.role or "")
-            # A verb often has no subject in sight, and that tells nothing about its frame.
-            missing = tuple(e.role or "ADV" for e in left if not e.optional and e.exact.slots != (SUBJECT,))
-            telling = (
-                bool(frame.syntax.only)
-                and not missing
-                and all(
-                    (filling.how != LOOSE or slot.name == SUBJECT)
-                    if filling
-                    else slot.name.startswith(OBLIQUE) or not slot.sure
-                    for filling, slot in zip(fillings, clause.slots, strict=True)
-                )
-            )
-            yield Fit(frame, tuple(fillings), missing, score - self.weights.missing * len(missing), telling)
+            if frame.words <= clause.words:
+                yield self._fit(usable.verb_class, frame, clause.slots, fillers, spare)
+
+    def _fit(
+        self, verb_class: VerbClass, frame: Frame, slots: list[Slot], fillers: _Fillers, spare: list[_Offer]
+    ) -> Fit:
+        """Give each role one slot: by the frame's exact patterns, then its loose ones, then the spare elements."""
+        exact = [(element, PLACE if element.vague else EXACT, fillers(element.exact)) for element in frame.elements]
+        loose = [(element, LOOSE, fillers(element.loose)) for element in frame.elements]
+        fillings: list[Filling | None] = [None] * len(slots)
+        score, taken = float(len(frame.words)), set[str]()
+        for element, how, found in (*exact, *loose, *spare):
+            index = next((index for index in found if fillings[index] is None), None) if found else None
+            if index is not None and element.role and element.role not in taken:
+                fillings[index] = Filling(element.role, how, element.restriction or verb_class.roles.get(element.role))
+                taken.add(element.role)
+                score += self._values[how]
+                if slots[index].name == SUBJECT and element.role in self._agentive:
+                    score += self.weights.agentive
+        own = {filling.role for filling in fillings if filling and filling.how not in (BORROWED, MARKED)}
+        # A verb often has no subject in sight, and that tells nothing about its frame.
+        needed = (element for element in frame.elements if not element.optional and element.exact.slots != (SUBJECT,))
+        missing = tuple(element.role or "ADV" for element in needed if element.role not in own)
+        telling = bool(frame.syntax.only) and not missing and all(map(_is_settled, slots, fillings))
+        return Fit(frame, tuple(fillings), missing, score - self.weights.missing * len(missing), telling)
 
     def _usable_frames(self, key: tuple[VerbClass, str]) -> _Usable:
         verb_class, verb = key
@@ -144,12 +138,14 @@ class FrameMatcher:
         return _Usable(verb_class, frames, spare)
 
 
-def _filling(verb_class: VerbClass, element: Element, how: str) -> Filling:
-    role = element.role or ""
-    return Filling(role, how, element.restriction or verb_class.roles.get(role))
+def _is_settled(slot: Slot, filling: Filling | None) -> bool:
+    """Whether a slot leaves a frame's claim to fit in full intact: an object must be just what it asks for."""
+    if filling:
+        return filling.how != LOOSE or slot.name == SUBJECT
+    return slot.name.startswith(OBLIQUE) or not slot.sure
 
 
-def _fillers(graph: Graph, clause: Clause) -> Callable[[Shape], list[int]]:
+def _fillers(graph: Graph, clause: Clause) -> _Fillers:
     """Return a function that runs a shape's pattern from the verb, and gives the numbers of the slots it finds."""
     numbers = {(slot.head, slot.label): index for index, slot in enumerate(clause.slots)}
     names = {slot.name for slot in clause.slots}
