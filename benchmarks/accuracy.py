@@ -1,6 +1,6 @@
 """The tables of docs/accuracy.md: scores, what each stage and model adds, and where the errors are.
 
-usage: python benchmarks/accuracy.py DATA [--models]
+usage: python benchmarks/accuracy.py DATA [--models] [--text]
 
 DATA holds ewt/{train,dev}.* and framenet/dev.*, each as .conllu and .gold.jsonl, and verbnet-3.2/.
 """
@@ -15,12 +15,15 @@ from pathlib import Path
 
 from grewpy_srl import Corpus, Labeller, Settings
 from grewpy_srl.evaluation.evaluate import score, summary, total
+from grewpy_srl.evaluation.framenet_gold import word_offsets, words_at
 from grewpy_srl.evaluation.gold import GoldCorpus, GoldSentence, read_gold
 from grewpy_srl.evaluation.parallel import parallel_map
-from grewpy_srl.evaluation.scoring import Judgement, Score, measure, percent, role_counts
+from grewpy_srl.evaluation.scoring import Judgement, Score, measure, percent, role_counts, score_sentence
+from grewpy_srl.graph import Block
 from grewpy_srl.labelling.backoff import Model
 from grewpy_srl.labelling.jobs import train
 from grewpy_srl.labelling.settings import MODELS
+from grewpy_srl.labelling.text import Parser
 
 DEV = ("ewt/dev", "framenet/dev")
 PACKAGES = "passive coordination control relative participle adverbial expletive question tough quotation phrasal light"
@@ -45,6 +48,24 @@ def switched(data: Path, name: str) -> list[float]:
     return [measure(total(scores(data, dev, settings, model)), "roles")["f1"] for dev in DEV]
 
 
+def from_raw_text(data: Path) -> float:
+    """Roles F1 on ewt/dev when spaCy tokenises, splits and parses the text of each sentence."""
+    labeller, parser, counts = Labeller(), Parser(), Counter[str]()
+    for sentence in gold(data, "ewt/dev").sentences:
+        text = sentence.block.meta["text"]
+        offsets, predicates = word_offsets(sentence.block, text), []
+        for block in parser.parse(Block(text, offset=0)):
+            ours = word_offsets(block, text)
+            for predicate in (labelled := labeller.label(block)).predicates:
+                predicate.id = words_at(ours[predicate.id - 1], offsets)[0]
+                for argument in predicate.arguments:
+                    argument.head = words_at(ours[argument.head - 1], offsets)[0]
+                predicates.append(predicate)
+        merged = replace(labelled, predicates=predicates)
+        counts.update(score_sentence(merged, sentence.predicates, labeller.chooser.common_name).counts)
+    return measure(counts, "roles")["f1"]
+
+
 def kind_of_error(one: Judgement) -> str:
     if one.gold is None:
         return "a role on a phrase that the gold data gives none"
@@ -61,6 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--models", action="store_true", help="also switch each construction and model (5 minutes)")
+    parser.add_argument("--text", action="store_true", help="also score from raw text, with en_core_web_sm")
     options = parser.parse_args()
     names = (*DEV, "ewt/train")
     results = dict(zip(names, parallel_map("", scores, [(options.data, n, Settings()) for n in names]), strict=True))
@@ -88,6 +110,8 @@ def main() -> None:
     kinds = [Counter(kind_of_error(one) for one in judged[name] if not one.is_right) for name in DEV]
     for kind, _ in kinds[0].most_common():
         row(kind, *(round(percent(counts[kind], counts.total())) for counts in kinds))
+    if options.text:
+        row("roles F1 on ewt/dev from raw text", from_raw_text(options.data))
     if options.models:
         switches = [*(f"syntax.{name}" for name in PACKAGES.split()), *MODELS]
         row("switched", "default", *(f"change in roles F1, {name}" for name in DEV))

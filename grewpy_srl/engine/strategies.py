@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from grewpy_srl.engine.agenda import Agenda
+from grewpy_srl.engine.pattern import Binding
 from grewpy_srl.engine.rule import Rule
 from grewpy_srl.engine.run import CALM, Run, Watch
 from grewpy_srl.graph import Config
@@ -60,11 +61,7 @@ class Rules(Strategy):
     def results(self, run: Run) -> States:
         mark = len(run.graph.journal)
         for rule in self.rules:
-            run.undo(mark)
-            run.rule = rule
-            if run.on_visit:
-                run.on_visit([rule])
-            bindings = sorted(rule.pattern.search(run.graph), reverse=True)
+            bindings = _matches(rule, run, mark)
             run.explore(rule, min(len(bindings), 1) if run.picking else len(bindings))
             for binding in bindings:
                 for cells in rule.choices(binding):
@@ -76,17 +73,22 @@ class Rules(Strategy):
     def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
         mark = len(run.graph.journal)
         for rule in self.rules:
-            run.undo(mark)
-            run.rule = rule
-            if run.on_visit:
-                run.on_visit([rule])
-            for binding in sorted(rule.pattern.search(run.graph), reverse=True)[: 1 if probing else None]:
+            for binding in _matches(rule, run, mark)[: 1 if probing else None]:
                 run.undo(mark)
                 if run.apply(rule, binding) or not probing or _sets_feature(rule):
                     yield True
 
     def as_rules(self) -> list[Rule]:
         return self.rules
+
+
+def _matches(rule: Rule, run: Run, mark: int) -> list[Binding]:
+    """Go back to a mark, and return a rule's matches there in Grew's order."""
+    run.undo(mark)
+    run.rule = rule
+    if run.on_visit:
+        run.on_visit([rule])
+    return sorted(rule.pattern.search(run.graph), reverse=True)
 
 
 def _sets_feature(rule: Rule) -> bool:

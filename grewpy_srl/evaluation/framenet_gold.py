@@ -60,7 +60,7 @@ def framenet_gold(
             corpus.left_out["sentences without a tree"] += 1
             continue
         block = trees[sentence.sent_id]
-        offsets = _offsets(block, sentence.text)
+        offsets = word_offsets(block, sentence.text)
         predicates = []
         for annotation in sentence.annotations:
             classes = [entry.verb_class for entry in verbs.entries(annotation.verb.lower().replace("_", " "))]
@@ -91,20 +91,20 @@ def _predicate(annotation: Annotation, offsets: list[Offsets]) -> GoldPredicate:
     arguments: dict[str, GoldArgument] = {}
     for element in sorted(annotation.elements, key=lambda element: element.offsets):
         argument = arguments.setdefault(element.name, GoldArgument([], element.name, element.core, []))
-        argument.spans.append(_span(element.offsets, offsets))
-    spans = (_span(part, offsets) for part in annotation.target)
+        argument.spans.append(words_at(element.offsets, offsets))
+    spans = (words_at(part, offsets) for part in annotation.target)
     words = [word for start, end in spans for word in range(start, end + 1)]
     return GoldPredicate(words, annotation.verb, annotation.frame, [], list(arguments.values()))
 
 
-def _span(characters: Offsets, offsets: list[Offsets]) -> Span:
+def words_at(characters: Offsets, offsets: list[Offsets]) -> Span:
     """Return the words that overlap a stretch of characters."""
     first = min(bisect_right(offsets, characters[0], key=lambda word: word[1]) + 1, len(offsets))
     return first, max(first, bisect_left(offsets, characters[1], key=lambda word: word[0]))
 
 
-def _offsets(block: Block, text: str) -> list[Offsets]:
-    """Find each word in FrameNet's text: by its `TokenRange`, or else by its form."""
+def word_offsets(block: Block, text: str) -> list[Offsets]:
+    """Find each word in its text: by its `TokenRange`, or else by its form."""
     words, offsets, end = Words(read_graph(block, enhanced=False)), [], 0
     for number, form in enumerate(words.forms, 1):
         start = text.find(form, end)
