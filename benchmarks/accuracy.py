@@ -102,7 +102,7 @@ def main() -> None:
         found = (reports[name]["by_source"].get(source) for name in DEV)
         row(source, *(f"{one['precision']:.1f} ({one['guessed']})" if one else "" for one in found))
     row("confidence", *(f"{name}: precision, recall" for name in DEV))
-    for threshold in (0.0, 0.5, 0.7, 0.8, 0.9):
+    for threshold in (0.0, 0.5, 0.75, 0.8, 0.9):
         kept = ([o if o.confidence >= threshold else o._replace(predicted=None) for o in judged[n]] for n in DEV)
         measures = (measure(role_counts(one for one in part if one.gold or one.predicted), "roles") for part in kept)
         row(threshold, *(f"{one['precision']:.1f}, {one['recall']:.1f}" for one in measures))

@@ -16,9 +16,9 @@ from grewpy_srl.workbench.profile import profile
 
 # What the shipped rules score. A change that lowers one fails here; one that raises it should raise the floor.
 FLOORS = {
-    "ewt/dev": {"roles": 0, "arguments": 0, "classes": 0, "labels": 0},
-    "ewt/train": {"roles": 0, "arguments": 0, "classes": 0, "spans": 0},
-    "framenet/dev": {"roles": 0, "arguments": 0, "spans": 0},
+    "ewt/dev": {"roles": 86.35, "arguments": 95.3, "classes": 90.7, "labels": 82.0},
+    "ewt/train": {"roles": 86.3, "arguments": 95.25, "classes": 90.55, "spans": 97.9},
+    "framenet/dev": {"roles": 88.6, "arguments": 91.35, "spans": 90.15},
 }
 
 
@@ -55,7 +55,7 @@ def test_scores_do_not_drop(reference, name, tmp_path, request):
 
 
 def test_confidence_trades_recall_for_precision(reference, tmp_path):
-    roles = scored(reference, "ewt/dev", tmp_path, "--min-confidence", "0.8")["roles"]
+    roles = scored(reference, "ewt/dev", tmp_path, "--min-confidence", "0.75")["roles"]
     assert roles["precision"] >= 91
     assert roles["recall"] >= 60
 

@@ -31,12 +31,15 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
     form = common.choose_format(form, output, _ENDINGS, "conllu")
     if form == "conllu" and (options["labels"] or options["meaning"]):
         raise click.UsageError("CoNLL-U has no place for --labels or --meaning; add --format jsonl")
+    if form == "tsv" and options["meaning"]:
+        raise click.UsageError("TSV has no place for --meaning; use --format jsonl")
     if form != "conllu" and deep:
         raise click.UsageError("--deep writes to the DEPS column; add --format conllu")
     labeller, parser = make_labeller(options), make_parser(options)
     how = options["jobs"], options["on_error"], options["scheduler"], options["text"]
     with ExitStack() as stack:
-        blocks, workers = stack.enter_context(common.running(corpus, output, *how))
+        holds_input = form == "conllu" and not parser
+        blocks, workers = stack.enter_context(common.running(corpus, output, *how, holds_input))
         style = jobs.Output(form, deep, offsets=bool(parser), with_file=bool(parser) and len(blocks.files) > 1)
         if form == "pretty":
             from grewpy_srl.render.roles import pretty

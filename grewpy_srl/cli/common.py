@@ -68,6 +68,8 @@ def to_terminal(output: str | None) -> bool:
 def choose_format(form: str | None, output: str | None, endings: Mapping[str, str], default: str) -> str:
     """Return the format asked for; else `pretty` on a terminal; else the one that the output's name suggests."""
     ending = (output or "").lower().removesuffix(".gz").rpartition(".")[2]
+    if not form and "tsv" in endings and ending in ("csv", "xls", "xlsx"):
+        raise click.UsageError(f"there is no .{ending} format; spreadsheets open a file named .tsv")
     return form or ("pretty" if to_terminal(output) else endings.get(ending, default))
 
 
@@ -92,9 +94,12 @@ def running(
     on_error: str,
     scheduler: str | None = None,
     text: bool = False,
+    holds_input: bool = False,
 ) -> Iterator[tuple[Corpus, Workers]]:
     """Yield the corpus and the workers, with a progress bar on a terminal that the results do not go to."""
     corpus, skipped = Corpus(paths, text=text), 0
+    if output not in (None, "-"):
+        corpus.check_output(str(output), holds_input=holds_input)
 
     def report(error: Error) -> None:
         nonlocal skipped
@@ -109,4 +114,4 @@ def running(
             corpus.on_progress = lambda done: update("Working", done, size)
         yield corpus, Workers(jobs, scheduler, report if on_error == "keep" else None)
     if skipped:
-        say(f"{skipped} bad sentence(s) were passed over.")
+        say(f"{skipped} bad {'paragraph' if text else 'sentence'}(s) were passed over.")

@@ -28,7 +28,8 @@ def command(
 ) -> None:
     """Rewrite graphs with any Grew rule file."""
     rules, unmatched = RuleSet(grs, config), 0
-    with common.running(corpus, output, jobs, on_error) as (blocks, workers), open_output(output) as write:
+    running = common.running(corpus, output, jobs, on_error, holds_input=True)
+    with running as (blocks, workers), open_output(output) as write:
         for result in transform(rules, blocks, strat, drop_unmatched=drop_unmatched, workers=workers):
             write(result.text)
             unmatched += result.unmatched

@@ -30,8 +30,9 @@ class Corpus:
 
     def __init__(self, paths: PathLike | Iterable[PathLike], *, text: bool = False) -> None:
         self.text = text
-        named = [paths] if isinstance(paths, str | os.PathLike) else paths
-        self.files = [file for path in named for file in _files(os.fspath(path), _TEXT if text else _CONLLU)]
+        self._named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        self._endings = _TEXT if text else _CONLLU
+        self.files = [file for path in self._named for file in _files(os.fspath(path), self._endings)]
         """Each file, with its path below the folder that was named."""
         self.on_progress: Callable[[int], None] = lambda bytes_read: None
         self._copies: dict[str, BinaryIO] = {}
@@ -60,6 +61,23 @@ class Corpus:
         part.files = [file for file in self.files if wanted(file[0])]
         return part
 
+    def check_output(self, output: PathLike, *, holds_input: bool = False) -> None:
+        """Refuse a file that would destroy an input, or be read as one by the next run.
+
+        With `holds_input`, the output is the same corpus, so it may take an input's place.
+        """
+        target = Path(os.path.realpath(output))
+        if target.is_file() and target in {Path(os.path.realpath(path)) for path in self.paths if path != "-"}:
+            if not holds_input:
+                raise CorpusError("the output would replace this input", os.fspath(output), hint="give -o another name")
+            if len(self.files) == 1:
+                return
+        for folder in filter(os.path.isdir, self._named):
+            inside = target.is_relative_to(top := os.path.realpath(folder))
+            if inside and _is_input(target.relative_to(top), self._endings):
+                cause = f"the output lies in the input folder {folder}, where the next run would read it"
+                raise CorpusError(cause, os.fspath(output), hint="give -o a place outside that folder")
+
     def targets(self, folder: PathLike, ending: str) -> dict[str, Path]:
         """Give each file a name in an output folder."""
         sources: dict[Path, str] = {}
@@ -74,6 +92,8 @@ class Corpus:
                 )
                 raise CorpusError(cause, path, hint="give the files different names, and -o a folder of its own")
             sources[target] = path
+        for target in list(sources)[:1]:
+            self.check_output(target)
         return {path: target for target, path in sources.items()}
 
     @contextmanager
@@ -122,14 +142,17 @@ def is_corpus(path: str) -> bool:
     return path.lower().removesuffix(".gz").endswith(_CONLLU)
 
 
+def _is_input(name: Path, endings: tuple[str, ...]) -> bool:
+    hidden = any(part.startswith(".") for part in name.parts)
+    return name.name.lower().removesuffix(".gz").endswith(endings) and not hidden
+
+
 def _files(path: str, endings: tuple[str, ...]) -> list[tuple[str, Path]]:
     if os.path.isdir(path):
         found = [
             (str(file), file.relative_to(path))
             for file in sorted(Path(path).rglob("*"))
-            if file.name.lower().removesuffix(".gz").endswith(endings)
-            and not any(part.startswith(".") for part in file.relative_to(path).parts)
-            and file.is_file()
+            if _is_input(file.relative_to(path), endings) and file.is_file()
         ]
         if not found:
             raise CorpusError(f"the folder has no {' or '.join(endings)} files", path, hint="name the files themselves")

@@ -32,6 +32,10 @@ class Output:
     with_file: bool = False
     pretty: Callable[[Sentence], str] = repr
 
+    def __post_init__(self) -> None:
+        if self.format not in ("conllu", "jsonl", "tsv", "pretty"):
+            raise ValueError(f"there is no format {self.format!r}; use conllu, jsonl, tsv or pretty")
+
     @property
     def header(self) -> str:
         return formats.tsv_header(offsets=self.offsets) if self.format == "tsv" else ""

@@ -135,6 +135,9 @@ class Labeller:
         )
         if self.label_set:
             self.label_set.relabel(sentence, self.lexicon)
+            for argument in (one for predicate in sentence.predicates for one in predicate.arguments):
+                if argument.confidence < self.settings.min_confidence:
+                    argument.label = None
         return sentence
 
     def read(self, block: Block) -> Graph:
@@ -192,7 +195,10 @@ class Labeller:
         clause = read_clause(graph, verb, last)
         features, senses = graph.features[verb], self.verbs.senses
         base, clause.lemma = clause.lemma, features.get(v.PHRASAL, clause.lemma)
-        if (named := self.lexicon.get(features[v.CLASS]) if v.CLASS in features else None) is not None:
+        if v.CLASS in features:
+            if (named := self.lexicon.get(name := features[v.CLASS])) is None:
+                cause = f"a rule sets {v.CLASS} to `{name}` in {graph.name_in_messages}, and there is no such class"
+                raise RewriteError(cause, hint=did_you_mean(name, self.lexicon.class_names))
             return self._decide(graph, clause, (Sense(named, 1.0, clause.lemma),))
         phrasal = senses[clause.lemma]
         plain = self._decide(graph, clause, phrasal if phrasal and not phrasal[0].borrowed else senses[base] or phrasal)
@@ -233,6 +239,9 @@ class Labeller:
 
 
 def _block_of(tokens: TokenList) -> Block:
+    if isinstance(tokens, str) or not hasattr(tokens, "serialize"):
+        hint = "for CoNLL-U text use label_string; for plain text, the spaCy component"
+        raise TypeError(f"label takes one Block or TokenList, not a {type(tokens).__name__}; {hint}")
     columns = tuple(name.upper() for name in tokens[0]) if tokens else ()
     aliases = {"UPOSTAG": "UPOS", "XPOSTAG": "XPOS"}
     block = Block(tokens.serialize().strip("\n"), "<TokenList>", columns=tuple(aliases.get(c, c) for c in columns))

@@ -72,21 +72,23 @@ class _Reporter:
         ]
         named = decision.reading.sense.verb_class.name if decision.reading else graph.features[clause.verb].get(v.CLASS)
         graph.set_feature(clause.verb, v.CLASS, named)
+        negated = v.NEGATION in clause.modifiers.values()
         return Predicate(
             id=clause.verb,
             lemma=clause.lemma,
             verb_class=named,
             voice="passive" if v.PASSIVE in graph.features[clause.verb] else "active",
-            negated=v.NEGATION in clause.modifiers.values(),
+            negated=negated,
             arguments=arguments,
             modifiers=modifiers,
-            meaning=self._meaning(decision, arguments) if self.settings.meaning else None,
+            meaning=self._meaning(decision, arguments, negated) if self.settings.meaning else None,
         )
 
-    def _meaning(self, decision: Decision, arguments: list[Argument]) -> list[str]:
+    def _meaning(self, decision: Decision, arguments: list[Argument], negated: bool) -> list[str]:
         phrases = {one.role: self.words.text(*self.spans.unmarked(one.head, one.span)) for one in arguments if one.role}
         identities = self.spans.lexicon.words("predicate", "identity")
-        return instantiate(decision.reading, phrases, identities) if decision.reading else []
+        facts = instantiate(decision.reading, phrases, identities) if decision.reading else []
+        return [f"not({' & '.join(facts)})"] if negated and facts else facts
 
     def _phrase(self, head: int, span: Span) -> dict[str, Any]:
         return {"head": head, "span": span, "text": self.words.text(*span), "characters": self.words.characters(*span)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -46,6 +47,16 @@ class Settings:
     min_confidence: float = 0.0
     meaning: bool = False
     weights: Weights = WEIGHTS
+
+    def __post_init__(self) -> None:
+        for name in ("extra_rules", "disable", "enable"):
+            if isinstance(value := getattr(self, name), str | os.PathLike):
+                object.__setattr__(self, name, (value,))
+        if not 0 <= self.min_confidence <= 1:
+            raise ValueError(f"min_confidence is {self.min_confidence}, and must lie between 0 and 1")
+        for name, choices in (("scheme", ("ud", "ud1", "spacy")), ("labels", ("propbank", "framenet"))):
+            if getattr(self, name) not in (None, *choices):
+                raise ValueError(f"{name} is {getattr(self, name)!r}, and must be one of {', '.join(choices)}")
 
     @property
     def models(self) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from grewpy_srl.errors import CorpusError, DataError, missing_extra
 from grewpy_srl.graph import Block
 from grewpy_srl.graph.reader import check_encoding
+from grewpy_srl.labelling.words import straight
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -37,14 +38,16 @@ class Parser:
             raise CorpusError(
                 "this is CoNLL-U, not plain text", paragraph.path, paragraph.line, hint="leave out --text"
             )
-        # The parser is misled by tokens that are only spaces, so it is given the words alone.
-        tokens = [token for token in self.nlp.make_doc(paragraph.text) if not token.is_space]
+        # The parser is misled by curly apostrophes and by tokens that are only spaces, so it is given neither.
+        tokens = [token for token in self.nlp.make_doc(straight(paragraph.text)) if not token.is_space]
+        forms = [paragraph.text[token.idx : token.idx + len(token)] for token in tokens]
         starts = [(paragraph.offset or 0) + token.idx for token in tokens]
         spaces = [paragraph.text[token.idx + len(token) :][:1].isspace() for token in tokens]
         doc = self.nlp(self.doc([token.text for token in tokens], spaces))
         for number, sentence in enumerate(doc.sents, 1):
             line = paragraph.line + paragraph.text.count("\n", 0, tokens[sentence.start].idx)
-            text = to_conllu(sentence, starts[sentence.start : sentence.end], f"{paragraph.number}-{number}")
+            part = slice(sentence.start, sentence.end)
+            text = to_conllu(sentence, starts[part], f"{paragraph.number}-{number}", forms[part])
             yield Block(text, paragraph.path, line, paragraph.number)
 
     def doc(self, words: list[str], spaces: list[bool] | None = None) -> Doc:
@@ -53,15 +56,17 @@ class Parser:
         return Doc(self.nlp.vocab, words, spaces)
 
 
-def to_conllu(sentence: Iterable[Token], starts: Iterable[int], sent_id: str) -> str:
-    """Write parsed tokens as a sentence of CoNLL-U. `starts` has the offset of each."""
+def to_conllu(sentence: Iterable[Token], starts: Iterable[int], sent_id: str, forms: Sequence[str] = ()) -> str:
+    """Write parsed tokens as a sentence of CoNLL-U. `starts` has the offset of each, and `forms` its spelling."""
     tokens = list(sentence)
+    forms = forms or [token.text for token in tokens]
+    text = "".join(form + token.whitespace_ for form, token in zip(forms, tokens, strict=True))
     ids = {token.i: number for number, token in enumerate(tokens, 1)}
-    lines = [f"# sent_id = {sent_id}", "# text = " + " ".join("".join(token.text_with_ws for token in tokens).split())]
-    for token, start in zip(tokens, starts, strict=True):
+    lines = [f"# sent_id = {sent_id}", "# text = " + " ".join(text.split())]
+    for token, form, start in zip(tokens, forms, starts, strict=True):
         head = 0 if token.head.i == token.i else ids.get(token.head.i, 0)
         misc = "SpaceAfter=No|" * (not token.whitespace_) + f"TokenRange={start}:{start + len(token)}"
-        cells = ids[token.i], token.text, token.lemma_, token.pos_, token.tag_, token.morph, head, token.dep_, "", misc
+        cells = ids[token.i], form, token.lemma_, token.pos_, token.tag_, token.morph, head, token.dep_, "", misc
         lines.append("\t".join(re.sub(r"\s", " ", str(cell)) or "_" for cell in cells))
     return "\n".join(lines)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Block, Graph, read_graph
 from grewpy_srl.graph.reader import FORM, ID, MISC, Source
 from grewpy_srl.labelling import vocabulary as v
@@ -11,8 +12,16 @@ from grewpy_srl.labelling import vocabulary as v
 _RANGE = re.compile(r"(?:^|\|)TokenRange=([0-9]{1,15}):([0-9]{1,15})")
 
 
+def straight(text: str) -> str:
+    return text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+
+
+_LEMMAS: Memo[str, str] = Memo(lambda lemma: straight(lemma.strip().lower()), 5000)
+_TAGS: Memo[str, str] = Memo(lambda tag: tag.strip().upper())
+
+
 def read_forest(block: Block) -> Graph:
-    """Read the basic tree, with lemmas in lower case. Refuse a sentence that is not a forest."""
+    """Read the basic tree, with lemmas in lower case and UPOS in upper. Refuse a sentence that is not a forest."""
     graph = read_graph(block, enhanced=False)
     source = source_of(graph)
     head_of = {node: head for head, _, node in source.edges}
@@ -32,7 +41,9 @@ def read_forest(block: Block) -> Graph:
     labelled = f"{v.CLASS}=" in block.text or f"{v.ROLES}=" in block.text
     for features in graph.features.values():
         if "lemma" in features:
-            features["lemma"] = features["lemma"].lower()
+            features["lemma"] = _LEMMAS[features["lemma"]]
+        if "upos" in features:
+            features["upos"] = _TAGS[features["upos"]]
         if labelled:
             features.pop(v.CLASS, None), features.pop(v.ROLES, None)
     return graph

@@ -32,6 +32,8 @@ class VerbClass:
     """With those inherited, as `roles` is."""
     preferred: dict[str, int] = field(default_factory=dict)
     """For each verb that prefers this class, the rank of that declaration; the last one read wins."""
+    never_had: list[tuple[s.Place, str]] = field(default_factory=list)
+    """Verbs that a correction removes in vain: a slip, unless it was written for another VerbNet."""
 
     @property
     def lineage(self) -> list[VerbClass]:
@@ -175,7 +177,8 @@ class Lexicon:
 def _apply(declaration: s.Class, target: VerbClass, rank: int) -> None:
     for removed in declaration.removed:
         if isinstance(removed, s.Member):
-            target.members.pop(removed.lemma, None)
+            if target.members.pop(removed.lemma, None) is None:
+                target.never_had.append((declaration.at, removed.lemma))
         else:
             target.frames = [frame for frame in target.frames if _outline(frame) != _outline(removed)]
     for member in declaration.members:

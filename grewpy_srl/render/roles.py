@@ -29,6 +29,7 @@ def predicate_title(predicate: dict[str, Any], form: str) -> RenderableType:
         predicate.get("sense"),
         "passive" * (predicate["voice"] == "passive"),
     ]
+    form = " ".join([form, *predicate["lemma"].split(" ")[1:]])
     return text((form, VERB), "  ", (", ".join(filter(None, about)), PLACE))
 
 

@@ -19,7 +19,7 @@ from grewpy_srl.language.names import all_clauses, contradictions, feature_tests
 from grewpy_srl.language.tree import Package
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench.project import entry_points, files_in, load
-from grewpy_srl.workbench.spelling import misspelt_in_lexicon, misspelt_in_rules
+from grewpy_srl.workbench.spelling import doubtful_roles, misspelt_in_lexicon, misspelt_in_rules
 
 _ONE_STEP = "under Onf, {} means one step of its argument, and fails when there is none"
 
@@ -64,7 +64,8 @@ def _findings(subject: Labeller | RuleSet, top: Path) -> list[Finding]:
     lexicon = subject.lexicon if isinstance(subject, Labeller) else None
     faults = [*_unknown_strategies(rules), *_unreachable(rules), *misspelt_in_rules(rules, lexicon)]
     faults += misspelt_in_lexicon(rules, lexicon) if lexicon else ()
-    findings = [*map(Finding, faults), *(Finding(trap, False) for trap in _traps(rules))]
+    traps = [*_traps(rules), *(doubtful_roles(rules, lexicon) if lexicon else ())]
+    findings = [*map(Finding, faults), *(Finding(trap, False) for trap in traps)]
     findings += [finding for rule in rules.rules.values() for finding in _contradictory(rule)]
     if not top.resolve().is_relative_to(RULES):
         findings = [one for one in findings if not Path(one.error.path).resolve().is_relative_to(RULES)]

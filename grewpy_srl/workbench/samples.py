@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from grewpy_srl.cache import Memo
@@ -24,6 +25,7 @@ from grewpy_srl.language.names import Scope, check_request, declared_nodes, feat
 from grewpy_srl.language.parser import parse_request
 from grewpy_srl.workbench.notation import read_tree
 from grewpy_srl.workbench.project import entry_points, files_in, load
+from grewpy_srl.workbench.spelling import Inventory
 from grewpy_srl.workbench.trace import Tracer
 
 KEYWORDS = ("sample", "has", "lacks", "roles", "leaves", "strat")
@@ -117,7 +119,7 @@ def _run(sample: Sample, subject: Labeller | RuleSet) -> Iterator[Failure]:
         elif keyword == "roles":
             yield from _roles(run.graph, at)
         else:
-            yield from _clauses(run.graph, at, keyword == "has")
+            yield from _clauses(run.graph, at, keyword == "has", subject)
 
 
 def _names(graph: Graph) -> dict[str, int]:
@@ -167,7 +169,12 @@ def _roles(graph: Graph, at: s.Place) -> Iterator[Failure]:
         yield Failure(kind, at, f"roles {at.text}", [f"roles {name}: {spelled}".rstrip()])
 
 
-def _clauses(graph: Graph, at: s.Place, wanted: bool) -> Iterator[Failure]:
+@lru_cache(maxsize=1)
+def _inventory(subject: Labeller | RuleSet) -> Inventory:
+    return Inventory(subject.rules, subject.lexicon) if isinstance(subject, Labeller) else Inventory(subject, None)
+
+
+def _clauses(graph: Graph, at: s.Place, wanted: bool, subject: Labeller | RuleSet) -> Iterator[Failure]:
     """`has` and `lacks` take clauses of a pattern, whose nodes are the sample's words or single capitals."""
     opening, names = "pattern {", _names(graph)
     try:
@@ -184,6 +191,10 @@ def _clauses(graph: Graph, at: s.Place, wanted: bool) -> Iterator[Failure]:
     for name in Scope().extended(request.clauses).nodes:
         if not re.fullmatch(r"[A-Z]\$?", name):
             _word(graph, name, at)
+    # With a misspelt label, `lacks` could never fail.
+    for clause in () if wanted else request.clauses:
+        for slip in _inventory(subject).label_test(at, clause.test) if isinstance(clause, s.EdgeClause) else ():
+            raise slip
     nodes = [names[name] for name in given]
     present = [node for node in nodes if node in graph]
     try:

@@ -20,7 +20,7 @@ _SLOTS = (v.SUBJECT, v.OBJECT, v.SECOND_OBJECT, "obl")
 
 
 def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None) -> Iterator[Error]:
-    inventory = _Inventory(rules, lexicon)
+    inventory = Inventory(rules, lexicon)
     for rule in rules.rules.values():
         scope = rule.pattern.scope.extended(all_clauses(rule.syntax.request))
         for clause in all_clauses(rule.syntax.request):
@@ -42,7 +42,7 @@ def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None) -> Iterator[Error
                     yield from inventory.feature(command.at, field.name, None)
 
 
-class _Inventory:
+class Inventory:
     """The names that treebanks use, and those that the rules themselves make."""
 
     def __init__(self, rules: RuleSet, lexicon: Lexicon | None) -> None:
@@ -131,13 +131,13 @@ _DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", 
 def misspelt_in_lexicon(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
     """Check the classes and corrections in rule files; those in a lexicon folder are only parsed."""
     classes = _classes(lexicon)
-    generated = {role for one in classes if lexicon.is_generated(one.name) for role in one.roles}
-    stack = [one for one in rules.tree.lexicon if isinstance(one, s.Class)]
-    for declaration in stack:
-        stack += declaration.subclasses
+    generated = _generated_roles(lexicon)
+    for declaration in _declarations(rules):
         target = next(filter(None, map(lexicon.get, declaration.names)), None)
-        for role, _ in declaration.roles:
-            yield from _unknown(declaration.at, "role", role, generated)
+        for verb in (verb for at, verb in target.never_had if at is declaration.at) if target else ():
+            owners = [one.name for one in classes if verb in one.members]
+            hint = "it is a member of " + ", ".join(owners) if owners else ""
+            yield declaration.at.error(f"`{verb}` cannot be removed: the class does not list it", hint)
         verbs = {verb for one in classes for verb in one.members if target in one.lineage}
         for verb in (*declaration.preferred, *(verb for frame in declaration.frames for verb in frame.only)):
             if target and verb not in verbs:
@@ -147,6 +147,26 @@ def misspelt_in_lexicon(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
                 )
         for frame in declaration.frames if target else ():
             yield from _frame(frame, generated.union(target.roles if target else ()), lexicon)
+
+
+def doubtful_roles(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
+    """A class may invent roles, so one that is near a role of VerbNet's is only suspect."""
+    generated = _generated_roles(lexicon)
+    for declaration in _declarations(rules):
+        for role, _ in declaration.roles:
+            if role not in generated and (near := did_you_mean(role, generated, cutoff=0.8)):
+                yield declaration.at.error(f"`{role}` is not one of VerbNet's roles", near)
+
+
+def _generated_roles(lexicon: Lexicon) -> set[str]:
+    return {role for one in _classes(lexicon) if lexicon.is_generated(one.name) for role in one.roles}
+
+
+def _declarations(rules: RuleSet) -> list[s.Class]:
+    found = [one for one in rules.tree.lexicon if isinstance(one, s.Class)]
+    for declaration in found:
+        found += declaration.subclasses
+    return found
 
 
 def _frame(frame: s.Frame, roles: set[str], lexicon: Lexicon) -> Iterator[Error]:

@@ -228,3 +228,22 @@ def test_a_cache_that_is_damaged_unwritable_or_shared_is_skipped(write):
     Path("shared").chmod(0o777)
     assert output("cache") == output(write("file", "") + "/cache") == output("shared") == expected
     assert os.listdir("shared") == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["apply", "--format", "tsv"], ["train"], ["count", "--request", "pattern { V [upos=VERB] }"]],
+    ids=lambda c: c[0],
+)
+def test_output_of_another_kind_never_replaces_an_input(write, command):
+    path = write("in.conllu", before := tree("nsubj(Ann/NNP) left/leave/VBD"))
+    assert "would replace this input" in run(*command, path, "-o", path, status=1).stderr
+    assert Path(path).read_text() == before
+
+
+@pytest.mark.parametrize("output", ["all/all.conllu", "all/out/"])
+def test_output_that_the_next_run_would_read_is_refused(write, output):
+    write("all/a.conllu", tree("nsubj(Ann/NNP) left/leave/VBD"))
+    assert "next run would read it" in run("apply", "all", "-o", output, status=1).stderr
+    run("apply", "all", "-o", "all/all.tsv")
+    assert "no .csv format" in run("apply", "all", "-o", "all.csv", status=2).stderr

@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import GIVE, roles, tree
+from support import GIVE, roles, run, tree
 
 from grewpy_srl import Error, Labeller
 
@@ -97,3 +97,9 @@ def test_an_edit_takes_effect_even_if_size_and_time_stay_the_same(label):
 def test_an_unknown_name_is_refused(option):
     with pytest.raises(Error, match="did you mean `restrictions`"):
         Labeller(**{option: ["restriction"]})
+
+
+def test_a_rule_cannot_set_a_class_that_does_not_exist(write):
+    rule = 'package syntax { rule r { pattern { V [lemma=fire, !VerbNet] } commands { V.VerbNet = "fire-10.1" } } }'
+    corpus = write("in.conllu", tree("nsubj(We/PRP) fired/fire/VBD obj(him/PRP)"))
+    assert "fire-10.10" in run("apply", corpus, "--extra-rules", write("r.grs", rule), status=1).stderr

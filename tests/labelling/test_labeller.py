@@ -118,7 +118,7 @@ def test_an_unknown_verb_still_lists_its_arguments(labeller):
 
 
 @pytest.mark.parametrize(
-    ("verb", "model", "borrowed"), [("redestroy", "stems", "destroy-44"), ("snarf", "neighbours", "steal-10.5")]
+    ("verb", "model", "borrowed"), [("redestroy", "stems", "destroy-44"), ("defalcate", "neighbours", "steal-10.5")]
 )
 def test_an_unknown_verb_borrows_a_class(verb, model, borrowed):
     notation = f"nsubj(Ann/NNP) did/{verb}/VBD obj(it/PRP)"
@@ -262,3 +262,27 @@ def test_any_tree_is_labelled_without_a_loop_and_with_sound_spans(labeller, chan
         for phrase in (*predicate.arguments, *predicate.modifiers):
             assert 1 <= phrase.span[0] <= phrase.head <= phrase.span[1] <= len(words)
             assert not phrase.span[0] <= predicate.id <= phrase.span[1]
+
+
+@pytest.mark.parametrize(
+    ("clean", "untidy"), [("\t_\tVB\t", "\tverb\t_\t"), ("\tsell\t_", "\tsell \t_"), ("n't", "n\u2019t")]
+)
+def test_untidy_tags_and_lemmas_give_the_same_labels(labeller, clean, untidy):
+    text = tree("nsubj(Ann/NNP) aux(did/do/VBD) advmod(n't/RB) sell/VB obj(it/PRP)")
+    assert clean in text
+    ((before,), (after,)) = (labeller.label_string(one)[0].predicates for one in (text, text.replace(clean, untidy)))
+    assert after.negated
+    assert (after.verb_class, after.arguments) == (before.verb_class, before.arguments)
+
+
+def test_the_meaning_of_a_negated_verb_is_not_asserted():
+    text = tree("nsubj(Ann/NNP) aux(did/do/VBD) advmod(not/RB) sell/VB obj(it/PRP)")
+    (meaning,) = Labeller(meaning=True).label_string(text)[0].predicates[0].meaning
+    assert meaning.startswith("not(")
+
+
+def test_settings_take_one_name_for_a_list_and_refuse_wrong_values():
+    assert Labeller(disable="coordination").settings.disable == ("coordination",)
+    for wrong in ({"min_confidence": 80}, {"scheme": "UD"}):
+        with pytest.raises(ValueError, match="must"):
+            Labeller(**wrong)

@@ -91,3 +91,11 @@ def test_paragraphs_are_bounded_and_lose_nothing(text):
 
 def test_text_without_the_option_is_named(write):
     assert "a.txt:1: this is not CoNLL-U" in run("apply", write("a.txt", TEXT), status=1).stderr
+
+
+def test_curly_apostrophes_read_like_straight_ones(spacy_model):
+    plain = "Police didn't arrest him. I'll sell it. She doesn't like him."
+    curly = plain.replace("'", "\u2019")
+    first, second = (run("apply", "--text", "-", "--format", "tsv", stdin=text).stdout for text in (plain, curly))
+    assert "\tTrue\t" in first
+    assert second == first.replace("n't", "n\u2019t").replace("'ll", "\u2019ll")

@@ -82,3 +82,10 @@ def test_a_corpus_gives_counts_times_and_a_warning_about_order(write):
     }
     assert "opposite order" in run(*command).stdout
     assert "Never fired" in run("check", TOP / "corpora/starter/rules.grs", "--corpus", SAMPLE).stdout
+
+
+def test_a_class_may_invent_roles_but_not_remove_what_is_not_there(write):
+    own = "class a-200 { members { charge } roles { Accuser, Actor } frame { NP.Accuser V NP.Actor } }"
+    run("check", write("own.grs", own))
+    result = run("check", write("slip.grs", "amend throw-17.1 { remove members { fire } }"), status=1)
+    assert "throw-17.1-1" in result.stdout + result.stderr

@@ -90,3 +90,9 @@ def test_a_new_project_works_at_once_and_is_never_overwritten(write):
     generated.write_text(generated.read_text().replace("members {", "members { % ours }\n pipette,", 1))
     assert "VerbNet=pour-9.5" in run(*command).stdout
     assert "here already" in run("init", "mine", status=1).stderr
+
+
+@pytest.mark.parametrize("label", ["deep:sbj", "role:Agnet"])
+def test_lacks_refuses_a_misspelt_label(write, label):
+    path = write("slip.samples", f"sample nsubj(We/PRP) sold/sell/VBD\n  lacks sold -[{label}]-> We\n")
+    assert "did you mean" in run("test", path, status=1).stderr
