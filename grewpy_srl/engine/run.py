@@ -10,7 +10,7 @@ from grewpy_srl.engine.rule import Rule
 from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
-from grewpy_srl.graph.graph import GAIN, PLACE
+from grewpy_srl.graph.graph import GAIN, LINK, PLACE
 
 STEPS, STEPS_PER_WORD = 10_000, 50
 GROWING_STEPS, GROWING_STEPS_PER_WORD = 300, 2
@@ -39,10 +39,12 @@ class Run:
         """The rule being matched or applied, for messages."""
         self.on_visit: Callable[[Sequence[Rule]], None] | None = None
         """If set, it is told whenever rules are about to be tried, and again when an `Onf` over them is done."""
+        self.cancelled_out = False
+        """Whether the commands of the last rule that changed nothing undid each other's work."""
         self.picking = 0
         self.words = len(graph.features)
         self.budget = STEPS + STEPS_PER_WORD * self.words
-        self._growth = self.written = 0
+        self._growth = self._written = 0
 
     def apply(self, rule: Rule, binding: Binding, cells: tuple[str, ...] | None = None) -> bool:
         """Run a rule's commands on a match. Say whether the graph changed; if not, no step is recorded."""
@@ -55,6 +57,7 @@ class Run:
             raise Failure(rule.at, "a command names a node that an earlier command deleted") from None
         end = len(journal)
         if end - start != 1 and not self.changed_since(start):
+            self.cancelled_out = end > start
             del journal[start:]
             return False
         self.steps.append(Step(rule, binding, start, end))
@@ -86,6 +89,12 @@ class Run:
             hint = "Iter and Alt follow every match; use Onf when one result is enough"
             raise Failure(rule.at, f"more than {STEPS + STEPS_PER_WORD * self.words:,} matches explored", hint)
 
+    def wrote_too_much(self, mark: int) -> bool:
+        """Count the characters of the values and labels written since a mark."""
+        changes = self.graph.journal[mark:]
+        self._written += sum(len(one[3] if one[0] == GAIN else one[1]) for one in changes if one[0] in (GAIN, LINK))
+        return self._written > MAX_WRITTEN
+
     def error(self, failure: Failure) -> RewriteError:
         rule = f"rule `{self.rule.name}`" if self.rule else "the request"
         cause = f"{failure.cause}\n  in {rule}, on {self.graph.name_in_messages}"
@@ -103,14 +112,14 @@ class Watch:
     def check(self) -> None:
         run, journal = self.run, self.run.graph.journal
         self.state ^= run.graph.fingerprint(self.mark)
-        run.written += sum(len(change[3]) for change in journal[self.mark :] if change[0] == GAIN)
+        too_much = run.wrote_too_much(self.mark)
         self.mark = len(journal)
         if self.state in self.seen and self.seen[self.state] < len(run.steps):
             raise self._failure("the rewriting loops", self.seen[self.state])
         self.seen[self.state] = len(run.steps)
         if len(run.steps) > (limit := STEPS + STEPS_PER_WORD * run.words):
             raise self._failure(f"no end after {limit:,} steps", -100)
-        if run.written > MAX_WRITTEN:
+        if too_much:
             raise self._failure("feature values keep growing", -100)
 
     def _failure(self, cause: str, since: int) -> Failure:

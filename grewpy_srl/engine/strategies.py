@@ -13,6 +13,7 @@ from grewpy_srl.engine.agenda import Agenda
 from grewpy_srl.engine.pattern import Binding
 from grewpy_srl.engine.rule import Rule
 from grewpy_srl.engine.run import CALM, Run, Watch
+from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.graph import Config
 from grewpy_srl.language.syntax import SetFeature
 
@@ -75,7 +76,7 @@ class Rules(Strategy):
         for rule in self.rules:
             for binding in _matches(rule, run, mark)[: 1 if probing else None]:
                 run.undo(mark)
-                if run.apply(rule, binding) or not probing or _sets_feature(rule):
+                if run.apply(rule, binding) or not probing or run.cancelled_out or _sets_feature(rule):
                     yield True
 
     def as_rules(self) -> list[Rule]:
@@ -147,7 +148,12 @@ class Seq(Strategy):
         if not parts:
             yield False
             return
+        mark, seen = len(run.graph.journal), set()
         for first in parts[0].steps(run, probing):
+            # Steps that change nothing all lead to one graph, which is followed once.
+            if (state := (first, run.graph.fingerprint(mark))) in seen:
+                continue
+            seen.add(state)
             complete = False
             for rest in self._steps(parts[1:], run, probing):
                 complete = True
@@ -255,6 +261,8 @@ class Iter(_Unary):
                     yield
             elif change := graph.fingerprint(mark):
                 moved.add(state)
+                if run.wrote_too_much(mark) and run.rule:
+                    raise Failure(run.rule.at, "feature values keep growing", "a rule must destroy its own match")
                 if state ^ change not in seen:
                     seen.add(state ^ change)
                     stack.append((self.inner.results(run), len(graph.journal), state ^ change))

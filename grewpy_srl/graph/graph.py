@@ -120,9 +120,10 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
 
     def destroy_node(self, node: int) -> None:
         """Remove a node with its edges."""
+        names = list(self.features[node])
         for source, target, label in [*self.out_edges(node, keys=True), *self.in_edges(node, keys=True)]:
             self.unlink(source, label, target)
-        for name in list(self.features[node]):
+        for name in names:
             self.set_feature(node, name, None)
         self.unplace(node)
         del self.features[node], self.dependents[node], self.heads[node], self.position[node]

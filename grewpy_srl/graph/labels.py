@@ -6,6 +6,7 @@ A graph stores each label as one canonical string, so that most tests are string
 from __future__ import annotations
 
 import json
+import unicodedata
 from collections.abc import Mapping
 
 from grewpy_srl.cache import Memo
@@ -22,8 +23,8 @@ class Config:
         self.name = name
         self.separators = separators
         self.features: Memo[str, dict[str, str]] = Memo(self._parse)
-        self.canonical: Memo[str, str] = Memo(lambda text: self.label(self._parse(text)))
-        self.enhanced: Memo[str, str] = Memo(lambda text: self.label({**self._parse(text), "enhanced": "yes"}))
+        self.canonical: Memo[str, str] = Memo(lambda text: self.label(self._parse(unicodedata.normalize("NFC", text))))
+        self.enhanced: Memo[str, str] = Memo(lambda text: self._change((self.canonical[text], "enhanced", "yes")))
         self.is_basic: Memo[str, bool] = Memo(lambda label: "enhanced" not in self.features[label])
         self.changed: Memo[tuple[str, str, str | None], str] = Memo(self._change)
 

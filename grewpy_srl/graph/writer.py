@@ -165,7 +165,11 @@ def _tokens(graph: Graph, source: Source, ids: dict[int, str]) -> dict[int, str]
         elif home == last:
             first = last
             ends[first] = node
-        elif first > count or features[first].get("textform") != source.features[first - 1]["textform"]:
+        elif (
+            (home in ids and features[home].get("textform") == "_")  # A rule joined the token to the word before.
+            or first > count
+            or features[first].get("textform") != source.features[first - 1]["textform"]
+        ):
             ends[first] = node
         else:  # The token lost its first word. Joining the rest to a stranger would corrupt the text.
             first = node

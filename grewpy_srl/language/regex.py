@@ -10,7 +10,9 @@ from grewpy_srl.language.syntax import Regex
 
 _STR_TOKEN = re.compile(r"\\.|\[\^?\]?[^\]]*\]|.", re.DOTALL)
 _POSIX = {"alpha": "A-Za-z", "digit": "0-9", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s"}
-_POSIX |= {"punct": r"!-/:-@\[-`{-~", "xdigit": "0-9A-Fa-f", "word": r"\w"}
+_POSIX |= {"punct": r"!-/:-@\[-`{-~", "xdigit": "0-9A-Fa-f", "word": r"\w", "blank": r" \t", "print": " -~"}
+_POSIX |= {"graph": "!-~", "ascii": r"\x00-\x7f", "cntrl": r"\x00-\x1f\x7f"}
+_PERL_TOKEN = re.compile(r"\\Q(?P<quoted>.*?)(?:\\E|$)|\[:(?P<other>\^?)(?P<posix>\w+):\]|\\[wdsWDS]-|\\.")
 
 
 def from_str_dialect(text: str) -> Regex:
@@ -33,8 +35,16 @@ def from_str_dialect(text: str) -> Regex:
 
 
 def from_perl_dialect(text: str, ignore_case: bool) -> Regex:
-    source = re.sub(r"\[:(\w+):\]", lambda found: _POSIX.get(found[1], found[0]), text)
-    return Regex("(?i)" * ignore_case + source)
+    return Regex("(?i)" * ignore_case + _PERL_TOKEN.sub(_from_perl_token, text))
+
+
+def _from_perl_token(token: re.Match[str]) -> str:
+    if token["quoted"] is not None:
+        return re.escape(token["quoted"])
+    if members := _POSIX.get(token["posix"]):
+        others = (rf"\x{byte:02x}" for byte in range(256) if not re.match(f"[{members}]", chr(byte), re.ASCII))
+        return "".join(others) if token["other"] else members
+    return r"\Z" if token[0] == r"\z" else re.sub(r"(?<=\w)-$", r"\\-", token[0])
 
 
 def matcher(regex: Regex) -> Callable[[str], bool]:

@@ -19,6 +19,8 @@ def forms(request, conllu=None, name="X"):
         ('X [form=re"\\(cat\\|big\\)"]', ["cat", "big"]),
         ('X [form=re"(cat|big)"]', []),
         ("X [form=/[[:upper:]].*/]", ["The"]),
+        ("X [form=/[[:^lower:]][[:print:]]e/]", ["The"]),
+        (r"X [form=/\A\Qca\E[\w-.]\z/]", ["cat"]),
         ("X [upos, Number<>Sing]", ["dogs"]),
         ("X [Number=Sing/upos=ADJ]", ["cat", "big"]),
         ("X [lemma=from|with|see]", ["saw"]),
@@ -158,3 +160,45 @@ def test_running_leaves_the_callers_graph_alone():
     graph = next(read_graphs(tree(CAT)))
     (result,) = RuleSet.from_text(MARKS).run(graph, "Onf(verb)")
     assert (result.nodes[3].get("M"), graph.nodes[3].get("M")) == ("verb", None)
+
+
+def test_a_sequence_of_idle_steps_is_no_step():
+    rules = "rule r { pattern { X [upos=VERB] } commands { X.upos = VERB } } strat main { Onf(Seq(r, r, r, r, r, r)) }"
+    assert rewrite(rules, flat(200)) == [flat(200)]
+
+
+@pytest.mark.parametrize(
+    ("rule", "strategy"),
+    [
+        (f'pattern {{ X [upos] }} commands {{ X.lemma = X.lemma + "{"a" * 10}" }}', "Iter(Pick(r))"),
+        (f'pattern {{ e: X -> Y }} commands {{ e.1 = e.1 + "{"a" * 10}" }}', "Onf(r)"),
+    ],
+)
+def test_growing_values_and_labels_are_stopped(rule, strategy):
+    with pytest.raises(Error, match="keep growing"):
+        rewrite(f"rule r {{ {rule} }} strat main {{ {strategy} }}", flat(20))
+
+
+def test_commands_that_cancel_out_still_satisfy_if():
+    rules = """rule r { pattern { e: V -[nsubj]-> S } commands { del_edge e; add_edge V -[nsubj]-> S } }
+    rule mark { pattern { X [upos=VERB] } commands { X.Held = Yes } } strat main { If(r, mark, Empty) }"""
+    assert "Held=Yes" in rewrite(rules, flat(1))[0]
+
+
+def test_deleting_a_node_twice_is_an_error():
+    with pytest.raises(Error, match="an earlier command deleted"):
+        rewrite("rule main { pattern { X [upos=VERB]; Y$ [upos=VERB] } commands { del_node X; del_node Y$ } }", flat(1))
+
+
+def test_a_token_can_be_joined_to_the_word_before():
+    text = rows("1 va va X _ _ 0 root _ _\n2-3 du _ _ _ _ _ _ _ _\n2 de de X _ _ 1 dep _ _\n3 le le X _ _ 1 dep _ _")
+    (result,) = rewrite('rule main { pattern { X [form=de] } commands { X.textform = "_" } }', text)
+    assert [line.split("\t")[:2] for line in result.split("\n") if "-" in line[:3]] == [["1-3", "va"]]
+
+
+def test_labels_match_however_their_accents_are_encoded():
+    assert forms('pattern { V -["obl:\u00e0"]-> X }', flat(2, "obl:a\u0300")) == ["sang"]
+
+
+def test_with_may_contradict_itself_through_a_field():
+    assert forms("pattern { X [] } with { X [upos=DET]; X.upos = NOUN }") == []
