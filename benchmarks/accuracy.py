@@ -33,7 +33,8 @@ PACKAGES = "passive coordination control relative participle adverbial expletive
 def gold(data: Path, name: str) -> GoldCorpus:
     roles = read_gold(data / f"{name}.gold.jsonl")
     blocks = Corpus(data / f"{name}.conllu")
-    return GoldCorpus(name, [GoldSentence(block, roles[block.sent_id]) for block in blocks if roles.get(block.sent_id)])
+    annotated = (block for block in blocks if roles.get(block.sent_id))
+    return GoldCorpus(name, [GoldSentence(block, roles[block.sent_id], name != "ewt/dev") for block in annotated])
 
 
 def scores(data: Path, name: str, settings: Settings, model: Model | None = None) -> list[Score]:

@@ -65,6 +65,7 @@ def test_our_scorer_agrees_with_the_reference_one(reference, propbank, tmp_path)
     theirs = scored(reference, "ewt/dev", tmp_path)
     for task in ("roles", "arguments"):
         assert ours[task]["f1"] == pytest.approx(theirs[task]["f1"], abs=0.5)
+    assert ours["paper"]["recall"] >= ours["roles"]["recall"]
 
 
 @pytest.mark.parametrize("name", ["ud/en_ewt-ud-dev.conllu", "up/en_ewt-up-dev.conllu"])

@@ -31,9 +31,8 @@ def score(labeller: Labeller, sentences: Iterable[GoldSentence], gold_arguments:
     for sentence in sentences:
         analysis = analyse(labeller, sentence, gold_arguments)
         how = labeller.chooser.common_name, _constructions(analysis)
-        scores.append(
-            score_sentence(labeller.report(analysis), sentence.predicates, *how, exact_spans=not gold_arguments)
-        )
+        exact = sentence.has_phrases and not gold_arguments
+        scores.append(score_sentence(labeller.report(analysis), sentence.predicates, *how, exact_spans=exact))
     return scores
 
 
@@ -79,13 +78,14 @@ def summary(corpus: GoldCorpus, scores: Sequence[Score], gold_arguments: bool) -
     for one in judgements:
         confusion.setdefault(one.gold or NONE, Counts())[one.predicted or NONE] += 1
     labelled = [one for one in judgements if one.predicted]
+    has_phrases = all(sentence.has_phrases for sentence in corpus.sentences)
     return {
         "corpus": corpus.name,
         "argument_source": "gold" if gold_arguments else "automatic",
         "coverage": coverage | {"percent": percent(coverage["scored"], coverage["core arguments"])},
         **{name: measure(counts, name) | {"interval": interval(scores, name)} for name in MEASURES},
         "strays": percent(counts["strays"], counts["offered"]),
-        "exact_spans": percent(counts["exact spans"], counts["arguments right"]),
+        "exact_spans": percent(counts["exact spans"], counts["arguments right"]) if has_phrases else None,
         "classes": percent(counts["classes right"], counts["linked verbs"]),
         "by_role": _by_role(judgements),
         "by_frame": breakdown(judgements, lambda one: one.sense),

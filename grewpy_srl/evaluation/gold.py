@@ -42,6 +42,8 @@ class GoldPredicate:
 class GoldSentence:
     block: Block
     predicates: list[GoldPredicate]
+    has_phrases: bool = True
+    """If not, only the head word of each argument is annotated, and spans cannot be scored."""
 
 
 @dataclass

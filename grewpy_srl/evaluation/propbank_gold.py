@@ -28,7 +28,7 @@ def propbank_gold(paths: Sequence[PathLike], propbank: PropBank, verbnet: PathLi
         if block.meta.get("propbank") == "no-up":
             corpus.left_out["sentences without annotation"] += 1
         elif block.number and (predicates := _predicates(block, links, corpus)):
-            corpus.sentences.append(GoldSentence(block, predicates))
+            corpus.sentences.append(GoldSentence(block, predicates, has_phrases=False))
     if not corpus.sentences:
         hint = "Universal PropBank files have the roleset in column 11, and then a column for each predicate"
         raise CorpusError("no verb has PropBank annotation", ", ".join(map(str, paths)), hint=hint)

@@ -87,8 +87,9 @@ def check_request(request: s.Request, tables: Mapping[str, Table]) -> Scope:
     for block in request.filters:
         _check_block(block.clauses, scope)
     # Inside `with`, Grew does not compare `X.f = v` with the other tests.
-    required = ([c for c in b.clauses if not isinstance(c, s.FieldClause)] for b in request.filters if not b.negated)
-    for block_clauses in (list(request.clauses), *required):
+    blocks = (block.clauses for block in request.filters if not block.negated)
+    required: list[list[s.Clause]] = [[c for c in block if not isinstance(c, s.FieldClause)] for block in blocks]
+    for block_clauses in [[*request.clauses], *required]:
         for test, earlier in contradictions(block_clauses):
             # Grew accepts a contradiction inside one bracket; `check` warns of it.
             if not any(c.at.start <= earlier.at.start and test.at.end <= c.at.end for c in block_clauses):
