@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -75,3 +76,9 @@ def _stretches(stream: TextIO, path: str) -> Iterator[tuple[int, str]]:
         if len(rest) > MAX_CHARACTERS:
             cause = f"no blank line in {MAX_CHARACTERS:,} characters"
             raise CorpusError(cause, path, max(line, 1), hint="put a blank line after each sentence")
+
+
+def sentences_in(text: str) -> Iterator[Block]:
+    """Yield the sentences of a string, without the comments that stand alone."""
+    blocks = split_blocks(io.StringIO(text.removeprefix("\ufeff"), newline=None))
+    return (block for block in blocks if block.number)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from typing import NoReturn
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.errors import CorpusError, Error
-from grewpy_srl.graph.blocks import COLUMNS, Block, split_blocks
+from grewpy_srl.graph.blocks import COLUMNS, Block, sentences_in
 from grewpy_srl.graph.features import COLUMN_FEATURES, EMPTY, FEATS_NAMES, MISC_PREFIX, RAW_MISC, rule_spelling
 from grewpy_srl.graph.graph import ANCHOR, UNORDERED, Graph
 from grewpy_srl.graph.labels import UD, Config
@@ -49,9 +48,7 @@ class Source:
 
 def read_graphs(text: str, config: Config = UD) -> Iterator[Graph]:
     """Yield the graph of each sentence in a string."""
-    for block in split_blocks(io.StringIO(text.removeprefix("\ufeff"), newline=None)):
-        if block.number:
-            yield read_graph(block, config)
+    return (read_graph(block, config) for block in sentences_in(text))
 
 
 def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attributes: bool = True) -> Graph:

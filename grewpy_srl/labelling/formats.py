@@ -8,7 +8,7 @@ import re
 from grewpy_srl.corpus.tables import tsv_row
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Graph
-from grewpy_srl.graph.reader import DEPS, MISC
+from grewpy_srl.graph.reader import ABSENT, DEPS, MISC
 from grewpy_srl.graph.writer import deps_cell, edit_line
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.results import Argument, Modifier, Phrase, Sentence
@@ -42,7 +42,7 @@ def to_conllu(sentence: Sentence, *, deep: bool = False) -> str:
     lines = source.lines.copy()
     for node in range(1, len(source.rows) + 1) if every_word else added:
         row, index = source.rows[node - 1], source.row_lines[node - 1]
-        old = [] if row[MISC].strip() in ("_", "") else row[MISC].split("|")
+        old = [] if row[MISC].strip() in ABSENT else row[MISC].split("|")
         new = [item for item in old if not item.startswith(_OURS)] + added.get(node, [])
         cells = {MISC: "|".join(new) or "_"} if new != old else {}
         if deep:
@@ -59,7 +59,7 @@ def _safe(name: str) -> str:
 
 
 def _deps(graph: Graph, node: int, cell: str) -> str:
-    kept = [item for item in cell.split("|") if item not in ("_", "") and not _DEEP_ITEM.match(item)]
+    kept = [item for item in cell.split("|") if item not in ABSENT and not _DEEP_ITEM.match(item)]
     edges = {(head, label) for head, _, label in (item.partition(":") for item in kept)}
     for head, labels in graph.heads.get(node, {}).items():
         ours = (label for label in labels if v.LABELS[label].family in v.FAMILIES)

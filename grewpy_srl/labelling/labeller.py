@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +12,8 @@ from grewpy_srl.cache import digest
 from grewpy_srl.corpus.inputs import Corpus, PathLike
 from grewpy_srl.engine import RuleSet, Run
 from grewpy_srl.errors import CorpusError, RewriteError, did_you_mean
-from grewpy_srl.graph import Block, Graph, split_blocks
+from grewpy_srl.graph import Block, Graph
+from grewpy_srl.graph.blocks import sentences_in
 from grewpy_srl.graph.graph import ANCHOR
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.backoff import Model
@@ -116,8 +116,7 @@ class Labeller:
 
     def label_string(self, conllu: str) -> list[Sentence]:
         """Label the sentences of a string in CoNLL-U."""
-        blocks = split_blocks(io.StringIO(conllu.removeprefix("\ufeff"), newline=None))
-        return [self.label(block) for block in blocks if block.number]
+        return [self.label(block) for block in sentences_in(conllu)]
 
     def label_file(self, *paths: PathLike) -> Iterator[Sentence]:
         """Label the sentences of CoNLL-U files or folders, one at a time."""

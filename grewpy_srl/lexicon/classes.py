@@ -119,6 +119,10 @@ class Lexicon:
             self._classes[name] = self._build(name)
         return self._classes[name]
 
+    def classes(self) -> list[VerbClass]:
+        """Return every class and subclass. This reads the whole lexicon, which labelling never needs."""
+        return list(filter(None, map(self.get, self.class_names)))
+
     def is_generated(self, name: str) -> bool:
         """Whether a class comes from a lexicon folder."""
         return name in self._home

@@ -17,7 +17,7 @@ def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
     senses, lexicon = labeller.verbs.senses[verb], labeller.lexicon
     phrasal = [" ".join(words) for words in labeller.verbs.expressions[verb]]
     if not senses and not phrasal:
-        verbs = {name for one in filter(None, map(lexicon.get, lexicon.class_names)) for name in one.members}
+        verbs = {name for one in lexicon.classes() for name in one.members}
         hint = f"{did_you_mean(verb, verbs)} To add it: amend CLASS {{ members {{ {verb} }} }}".strip()
         raise RuleError(f"`{verb}` is not in the lexicon", hint=hint)
     classes = [

@@ -11,7 +11,7 @@ from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Files, read_tables
 from grewpy_srl.language.names import all_clauses, feature_tests
-from grewpy_srl.lexicon.classes import Lexicon, VerbClass
+from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench import known
 
@@ -52,7 +52,7 @@ class Inventory:
         self.values = {name: set(values) for name, values in known.VALUES.items()}
         self.values |= {"upos": {*known.UNIVERSAL_TAGS, *known.OTHER_TAGS}, "xpos": set(penn.index("penn"))}
         self.relations, self.subtypes = {*known.RELATIONS, *(v.FAMILIES if lexicon else ())}, set(known.SUBTYPES)
-        self.roles = {role for one in _classes(lexicon) for role in one.roles} if lexicon else set()
+        self.roles = {role for one in lexicon.classes() for role in one.roles} if lexicon else set()
         for rule in rules.rules.values():
             self._learn(rule)
 
@@ -130,7 +130,7 @@ _DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", 
 
 def misspelt_in_lexicon(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
     """Check the classes and corrections in rule files; those in a lexicon folder are only parsed."""
-    classes = _classes(lexicon)
+    classes = lexicon.classes()
     generated = _generated_roles(lexicon)
     for declaration in _declarations(rules):
         target = next(filter(None, map(lexicon.get, declaration.names)), None)
@@ -159,7 +159,7 @@ def doubtful_roles(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
 
 
 def _generated_roles(lexicon: Lexicon) -> set[str]:
-    return {role for one in _classes(lexicon) if lexicon.is_generated(one.name) for role in one.roles}
+    return {role for one in lexicon.classes() if lexicon.is_generated(one.name) for role in one.roles}
 
 
 def _declarations(rules: RuleSet) -> list[s.Class]:
@@ -190,10 +190,6 @@ def _frame(frame: s.Frame, roles: set[str], lexicon: Lexicon) -> Iterator[Error]
         elif isinstance(element, s.Preposition):
             for sign in (word for choice in element.choices for word in choice if word[0] in "+-"):
                 yield from _unknown(frame.at, "class of prepositions", sign[1:], defined["preposition"], always=True)
-
-
-def _classes(lexicon: Lexicon) -> list[VerbClass]:
-    return list(filter(None, map(lexicon.get, lexicon.class_names)))
 
 
 def _unknown(
