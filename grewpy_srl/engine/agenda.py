@@ -7,7 +7,7 @@ Sets of rules are bit masks; the highest bit is the rule to try first.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from grewpy_srl.cache import Memo
@@ -60,6 +60,7 @@ class Agenda:
             return
         rules, wakes, journal, steps, size = self.rules, self.wakes, graph.journal, run.steps, self.size
         queues: dict[int, list[Binding]] = {}
+        crowds: dict[int, Iterator[list[Binding]]] = {}  # the matches to come of rules that have too many to list
         idle, watch = 0, None
         while pending:
             index = pending.bit_length() - 1
@@ -69,12 +70,16 @@ class Agenda:
             if fresh:
                 stale ^= bit
                 idle &= ~bit
-                queue = rule.pattern.search(graph)
-                if not queue:
+                found = rule.pattern.glance(graph)
+                if not found:
                     pending ^= bit
                     continue
-                queue.sort()
-                queues[index] = queue
+                if found is True:
+                    crowds[index], found = rule.pattern.batches(graph), []
+                elif crowds:
+                    crowds.pop(index, None)
+                found.sort()
+                queue = queues[index] = found
             else:
                 queue = queues[index]
             mark = len(journal)
@@ -85,7 +90,10 @@ class Agenda:
                         break
                     idle |= bit
             else:
-                pending ^= bit
+                if index in crowds and (batch := next(crowds[index], None)):
+                    queues[index] = batch
+                else:
+                    pending ^= bit
                 continue
             queue.append(binding)  # The step may have left its own match standing.
             woken = 0

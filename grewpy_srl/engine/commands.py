@@ -11,7 +11,6 @@ from grewpy_srl.engine.pattern import Binding, Pattern
 from grewpy_srl.graph import Graph
 from grewpy_srl.graph.features import NUMERIC_NAMES
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.regex import matcher
 
 Perform = Callable[[Graph, Binding, tuple[str, ...]], None]
 
@@ -67,7 +66,7 @@ class _Compiler:
             case s.SetFeature():
                 yield from self._assign(command)
             case s.JoinFeats():
-                wanted = constant(matcher(command.regex) if command.regex else bool)
+                wanted = constant(runtime.regex_test(command.regex) if command.regex else bool)
                 ends = variables[command.source], variables[command.target]
                 yield self.code.call(runtime.join_feats, "g", *ends, constant(command), wanted)
 

@@ -8,7 +8,7 @@ from itertools import chain
 from grewpy_srl.engine import runtime
 from grewpy_srl.engine.code import Code
 from grewpy_srl.graph import Config
-from grewpy_srl.graph.features import NUMERIC_NAMES
+from grewpy_srl.graph.features import NUMERIC_NAMES, normalised
 from grewpy_srl.graph.structure import MEASURES, SHAPES, reachable
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import METADATA, Scope
@@ -26,6 +26,8 @@ class Conditions:
     """The variable of each node and edge that is bound so far. That of an edge holds its label."""
     rows: dict[str, str] = field(default_factory=dict)
     """The variable that holds what is left of each lexicon that has been tested."""
+    sweeps: int = 0
+    """How many of the loops so far may each go over the whole sentence."""
 
     def inside(self, clauses: tuple[s.Clause, ...]) -> Conditions:
         """Return the conditions of a `with` or `without` block, whose names and rows stay local."""
@@ -75,7 +77,7 @@ class Conditions:
             return code.call(runtime.distance_text, self._measure(s.Measure(name, self.scope.edges[owner])))
         else:
             value = f"{code.constant(self.config.features)}[{variable}].get({code.constant(name)})"
-        return code.call(runtime.normalised, value) if name in NUMERIC_NAMES else value
+        return code.call(normalised, value) if name in NUMERIC_NAMES else value
 
     def _test(self, owner: str, test: s.Test) -> str:
         constant, expected, subject = self.code.constant, test.expected, s.Field(owner, test.name)
@@ -92,7 +94,7 @@ class Conditions:
             return f"{constant(runtime.value_test(expected, test.negated))}[{value}]"
         if isinstance(expected, s.Field):
             return f"None is not {value} {'!=' if test.negated else '=='} {self.value(expected)} is not None"
-        values = constant(frozenset(map(runtime.normalised, expected)) if test.name in NUMERIC_NAMES else expected)
+        values = constant(frozenset(map(normalised, expected)) if test.name in NUMERIC_NAMES else expected)
         if test.fallback:
             other = self._test(owner, s.Test(test.at, test.fallback[0], expected=test.fallback[1]))
             return f"({value} in {values} or {value} is None and {other})"

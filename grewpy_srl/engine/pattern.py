@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from grewpy_srl.engine import runtime
 from grewpy_srl.engine.code import Code
@@ -24,6 +24,8 @@ Binding = tuple[Any, ...]
 Trigger = tuple[int, str | s.LabelTest]
 
 ANY_LABEL = s.LabelTest()
+# Rewriting often needs only the first match, so a pattern with more than these is searched part by part.
+CROWD = 5000
 
 
 class Pattern:
@@ -40,6 +42,44 @@ class Pattern:
     def search(self) -> Callable[..., list[Binding]]:
         """Return all the matches in a graph, in no particular order."""
         code = Code()
+        refusal = code.constant(lambda: runtime.too_many_matches(self.request.clauses[0].at))
+        return self._compile(code, f"if len(found) > {runtime.MAX_MATCHES}: {refusal}()")
+
+    @cached_property
+    def glance(self) -> Callable[..., list[Binding] | Literal[True]]:
+        """The same, but it stops with True at a crowd of them."""
+        if len(self.given) == len(self.nodes):
+            return self.search
+        return self._compile(Code(), f"if len(found) > {CROWD}: return True")
+
+    def batches(self, graph: Graph) -> Iterator[list[Binding]]:
+        """Yield all the matches in sorted lists, from the list that ends in Grew's first match.
+
+        Each list is found when it is asked for. Between two, the graph may change as long as its nodes stay.
+        """
+        count = 0
+        for batch in filter(None, self._batches(graph, ())):
+            count += len(batch)
+            if count > runtime.MAX_MATCHES:
+                runtime.too_many_matches(self.request.clauses[0].at)
+            yield sorted(batch)
+
+    def _batches(self, graph: Graph, nodes: tuple[int, ...]) -> Iterator[list[Binding]]:
+        if (found := self.glance(graph, *nodes)) is not True:
+            yield found
+            return
+        name = self._narrower.given[-1]
+        taken = {node for other, node in zip(self.given, nodes, strict=True) if "$" not in other[-1] + name[-1]}
+        for node in sorted(graph.features.keys() - taken, reverse=True):
+            yield from self._narrower._batches(graph, (*nodes, node))
+
+    @cached_property
+    def _narrower(self) -> Pattern:
+        """This pattern, with the node that Grew binds next given too."""
+        return Pattern(self.request, self.config, self.scope.tables, self.nodes[: len(self.given) + 1])
+
+    def _compile(self, code: Code, guard: str) -> Callable[..., Any]:
+        """Compile the search. `guard` runs after each match, where loops can multiply them."""
         conditions = Conditions(code, self.config, self.scope, {name: code.fresh("n") for name in self.given})
         planner = Planner(conditions, self.request.clauses, self.request.filters)
         parts = [conditions.variables[name] for name in self.names]
@@ -47,8 +87,7 @@ class Pattern:
             parts.append(conditions.rows.get(name) or code.constant(frozenset(range(len(table.rows)))))
         keep = [f"found.append(({''.join(part + ', ' for part in parts)}))"]
         if sum(isinstance(step, Loop) for step in planner.steps) > 1:
-            refusal = code.call(runtime.too_many_matches, code.constant(self.request.clauses[0].at))
-            keep.append(f"if len(found) > {runtime.MAX_MATCHES}: {refusal}")
+            keep.append(guard)
         lines = [line + " found" if line.endswith(": return") else line for line in planner.lines(keep, ["found"])]
         return code.function(planner.given, ["found = []", *lines, "return found"])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -34,7 +35,7 @@ class Planner:
         self.conditions, self.code, self.bound = conditions, conditions.code, conditions.variables
         self.given = [*self.bound.values(), *conditions.rows.values()]
         self.pending = [clause for clause in clauses if not (isinstance(clause, s.NodeClause) and _is_free(clause))]
-        self.filters = list(filters)
+        self.clauses, self.filters = clauses, list(filters)
         self.steps: list[Loop | Test] = []
         self._settle()
         while any(node not in self.bound for node in conditions.scope.nodes):
@@ -124,7 +125,7 @@ class Planner:
         elif isinstance(clause, s.Relation) and clause.operator == "<":
             self.steps.append(Loop(variable, self.code.call(runtime.neighbour, "g", start, "1" if forward else "-1")))
         else:
-            self.steps.append(Loop(variable, self.code.call(reachable, table, start)))
+            self._sweep(variable, self.code.call(reachable, table, start))
         self._bind(node, variable)
         return True
 
@@ -135,7 +136,7 @@ class Planner:
         if isinstance(clause, s.EdgeClause) and clause.source and clause.target:
             self.pending.remove(clause)
             target = code.fresh("n")
-            self.steps.append(Loop(f"{variable}, {target}", self._edges(clause)))
+            self._sweep(f"{variable}, {target}", self._edges(clause))
             self._bind(clause.source, variable)
             self._bind(clause.target, target)
             return
@@ -147,20 +148,32 @@ class Planner:
             over = f"g.index({code.constant(clause.name)}).get({code.constant(min(values))}, ())"
         else:
             over = code.call(runtime.nodes_with, f"g.index({code.constant(clause.name)})", code.constant(values))
-        self.steps.append(Loop(variable, over))
+        self._sweep(variable, over)
         self._bind(node, variable)
 
+    def _sweep(self, variables: str, over: str) -> None:
+        """Add a loop that may go over the whole sentence. Two are harmless at any length; more are counted."""
+        self.conditions.sweeps += 1
+        if self.conditions.sweeps > 2:
+            over = self.code.call(runtime.counted, "g", over, self.code.constant(self.clauses[0].at))
+        self.steps.append(Loop(variables, over))
+
     def _anchors(self) -> Iterator[tuple[float, int, s.EdgeClause | s.Test | None, str, frozenset[str] | None]]:
-        """Yield the ways to start, with an estimate of how many candidates each gives. Ties go to the first written."""
+        """Yield the ways to start, with an estimate of how many candidates each gives.
+
+        Ties go to the node that is tested most, and then to the first written.
+        """
         scope = self.conditions.scope
-        yield 100, 0, None, next(node for node in scope.nodes if node not in self.bound), None
+        clauses = chain(self.pending, *(block.clauses for block in self.filters))
+        tested = Counter(node for clause in clauses for node, _ in feature_tests(clause))
+        yield 100, 0, None, max((node for node in scope.nodes if node not in self.bound), key=tested.__getitem__), None
         for index, clause in enumerate(self.pending):
             ends = set(declared_nodes(clause))
             if isinstance(clause, s.EdgeClause) and len(ends) == 2 and not ends & self.bound.keys():
                 yield cost_of_labels(clause.test), index, clause, "", None
             for node, test, values in required_features(clause, scope):
                 if node not in self.bound:
-                    yield cost_of_values(test.name, values), index, test, node, values
+                    yield cost_of_values(test.name, values) - tested[node] / 1e6, index, test, node, values
 
     def _edges(self, clause: s.EdgeClause) -> str:
         fits, constant = self.conditions.labels(clause.test), self.code.constant

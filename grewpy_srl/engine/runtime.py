@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterable, Mapping
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Config, Graph
-from grewpy_srl.graph.features import COLUMN_FEATURES, NUMERIC_NAMES, number_text
+from grewpy_srl.graph.features import COLUMN_FEATURES, NUMBER, NUMERIC_NAMES, normalised, number_text
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.regex import matcher
+from grewpy_srl.language.regex import MAX_SECONDS, matcher
 
 MAX_MATCHES = 2_500_000
+MAX_TRIED = 50_000_000
 MAX_VALUE = 100_000
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_CONNECT = "connect the pattern's nodes with edges"
 
 
 class Failure(Exception):
@@ -32,7 +32,7 @@ class Labels(Memo[str, bool]):
         self.test, self.config = test, config
         self._labels = frozenset(config.canonical[label] for label in test.labels)
         self.listed = self._labels if test.labels and not test.negated else None
-        self._regex = matcher(test.regex) if test.regex else None
+        self._regex = regex_test(test.regex) if test.regex else None
 
     def _fits(self, label: str) -> bool:
         if self.test.labels:
@@ -48,15 +48,28 @@ def _passes(atom: s.Test, value: str | None) -> bool:
     if not isinstance(atom.expected, frozenset):
         return (value is None) == atom.negated
     if atom.name in NUMERIC_NAMES:
-        return value is not None and (normalised(value) in map(normalised, atom.expected)) != atom.negated
+        return value is not None and (value in map(normalised, atom.expected)) != atom.negated
     return value is not None and (value in atom.expected) != atom.negated
 
 
 LABELS: Memo[tuple[s.LabelTest, Config], Labels] = Memo(lambda key: Labels(*key))
 
 
+def regex_test(regex: s.Regex) -> Callable[[str], bool]:
+    matches = matcher(regex.source)
+
+    def fits(value: str) -> bool:
+        try:
+            return matches(value)
+        except TimeoutError:
+            cause = f"the regular expression takes more than {MAX_SECONDS} seconds on `{value[:40]}`"
+            raise Failure(regex.at, cause, "do not repeat alternatives that overlap, as (a|aa)+ does") from None
+
+    return fits
+
+
 def value_test(regex: s.Regex, negated: bool) -> Memo[str | None, bool]:
-    fits = matcher(regex)
+    fits = regex_test(regex)
     return Memo(lambda value: value is not None and fits(value) != negated, 2000)
 
 
@@ -73,22 +86,27 @@ def neighbour(graph: Graph, node: int, step: int) -> list[int]:
     return [graph.order[int(place)]] if 0 <= place < len(graph.order) else []
 
 
-def normalised(value: str | None) -> str | None:
-    return number_text(float(value)) if value is not None and _NUMBER.fullmatch(value) else value
-
-
 def distance_text(distance: float) -> str | None:
     return None if math.isnan(distance) else str(distance)
 
 
 def number(value: str | None, at: s.Place) -> float:
-    if value is not None and not _NUMBER.fullmatch(value):
+    if value is not None and not NUMBER.fullmatch(value):
         raise Failure(at, f"`{value}` is not a number", "<, >, <= and >= compare numbers; use = or <> for text")
     return math.nan if value is None else float(value)
 
 
 def too_many_matches(at: s.Place) -> None:
-    raise Failure(at, f"the pattern has more than {MAX_MATCHES:,} matches", "connect its nodes with edges")
+    raise Failure(at, f"the pattern has more than {MAX_MATCHES:,} matches", _CONNECT)
+
+
+def counted(graph: Graph, candidates: Iterable[object], at: s.Place) -> list[object]:
+    """Count the candidates of a loop that multiplies a search, which may find nothing and so meet no other limit."""
+    listed = list(candidates)
+    graph.tried += len(listed)
+    if graph.tried > MAX_TRIED:
+        raise Failure(at, f"more than {MAX_TRIED:,} combinations of nodes were tried", _CONNECT)
+    return listed
 
 
 # ---- The spans of edges. Each takes the positions of the ends.
@@ -132,7 +150,7 @@ def bounded(value: str, at: s.Place) -> str:
 
 
 def numeric(value: str, name: str, at: s.Place) -> str:
-    if not _NUMBER.fullmatch(value):
+    if not NUMBER.fullmatch(value):
         raise Failure(at, f"`{name}` holds numbers, and `{value}` is not one")
     return number_text(float(value))
 

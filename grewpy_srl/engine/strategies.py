@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain, islice
 
 from grewpy_srl.engine.agenda import Agenda
 from grewpy_srl.engine.pattern import Binding
@@ -62,20 +63,21 @@ class Rules(Strategy):
     def results(self, run: Run) -> States:
         mark = len(run.graph.journal)
         for rule in self.rules:
-            bindings = _matches(rule, run, mark)
-            run.explore(rule, min(len(bindings), 1) if run.picking else len(bindings))
-            for binding in bindings:
-                for cells in rule.choices(binding):
-                    run.undo(mark)
-                    run.rule = rule
-                    run.apply(rule, binding, cells)
-                    yield
+            for batch in _batches(rule, run, mark):
+                run.explore(rule, 1 if run.picking else len(batch))
+                for binding in batch:
+                    for cells in rule.choices(binding):
+                        run.undo(mark)
+                        run.rule = rule
+                        run.apply(rule, binding, cells)
+                        yield
 
     def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
         mark = len(run.graph.journal)
         for rule in self.rules:
-            for binding in _matches(rule, run, mark)[: 1 if probing else None]:
+            for binding in islice(chain.from_iterable(_batches(rule, run, mark)), 1 if probing else None):
                 run.undo(mark)
+                run.rule = rule
                 if run.apply(rule, binding) or not probing or run.cancelled_out or _sets_feature(rule):
                     yield True
 
@@ -83,13 +85,16 @@ class Rules(Strategy):
         return self.rules
 
 
-def _matches(rule: Rule, run: Run, mark: int) -> list[Binding]:
-    """Go back to a mark, and return a rule's matches there in Grew's order."""
+def _batches(rule: Rule, run: Run, mark: int) -> Iterator[list[Binding]]:
+    """Yield a rule's matches at a mark in Grew's order, and go back there to find each list of them."""
     run.undo(mark)
     run.rule = rule
     if run.on_visit:
         run.on_visit([rule])
-    return sorted(rule.pattern.search(run.graph), reverse=True)
+    for batch in rule.pattern.batches(run.graph):
+        yield batch[::-1]
+        run.undo(mark)
+        run.rule = rule
 
 
 def _sets_feature(rule: Rule) -> bool:

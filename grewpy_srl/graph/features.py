@@ -3,6 +3,8 @@
 The FEATS names are those seen in Universal Dependencies 2.17, as Grew 1.20 lists them.
 """
 
+import re
+
 _PLAIN = """
     Abbr Accomp AdjType AdpType AdvType Advlz Agglutination Also Analyt Animacy Aspect Assoc BadStyle Case Caus Cfm
     Clas Class CleftType Clitic Clusivity Compound Comt Conces ConjType Connegative Contrast Contv ConvType Corf
@@ -38,6 +40,7 @@ _NUMERIC = """
     SemitonesFromUtteranceMean DurationNormalized
 """
 NUMERIC_NAMES = frozenset(_NUMERIC.split())
+NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 MISC_PREFIX = "__MISC__"
 RAW_MISC = "__RAW_MISC__"
@@ -58,3 +61,8 @@ def column_spelling(name: str) -> str:
 def number_text(number: float) -> str:
     """Spell a number as Grew does: 7 for 007, 0.5 for 0.50."""
     return str(int(number)) if number.is_integer() else repr(number)
+
+
+def normalised(value: str | None) -> str | None:
+    """Respell the value of a numeric feature, if it is a number."""
+    return number_text(float(value)) if value is not None and NUMBER.fullmatch(value) else value

@@ -42,6 +42,7 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
         self.position: dict[int, float] = {}
         self.next_node = 0
         self.journal: list[Change] = []
+        self.tried = 0  # candidates that costly searches have gone through, for their limit
         self.config: Config = UD
         self.source: Source | None = None
         self._indexes: dict[str, dict[str, list[int]]] = {}

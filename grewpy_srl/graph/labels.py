@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from grewpy_srl.cache import Memo
+from grewpy_srl.graph.features import NUMERIC_NAMES, normalised
 
 NO_LABEL = "_"
 # Starts the canonical string of a label whose spelling would read back as other features (`1="a:b"`).
@@ -33,6 +34,7 @@ class Config:
 
     def label(self, features: Mapping[str, str]) -> str:
         """Return the canonical string of a feature structure."""
+        features = {**features, **{name: normalised(features[name]) or "" for name in NUMERIC_NAMES & features.keys()}}
         text = self.spell(features)
         return text if self._parse(text) == features else _EXACT + json.dumps(dict(features), sort_keys=True)
 

@@ -118,16 +118,16 @@ class Builder:
 
     def regex(self, at: Place, token: Token) -> s.Regex:
         if token.type == "STR_REGEX":
-            result = regex.from_str_dialect(text_of(Token("STRING", token[2:])))
+            source = regex.from_str_dialect(text_of(Token("STRING", token[2:])))
         else:
             body, _, flags = unicodedata.normalize("NFC", token[1:]).rpartition("/")
-            result = regex.from_perl_dialect(body, flags == "i")
+            source = regex.from_perl_dialect(body, flags == "i")
         try:
-            regex.matcher(result)
-        except (re.error, OverflowError, RecursionError, ValueError) as error:
+            regex.matcher(source)
+        except (OverflowError, RecursionError, ValueError) as error:
             hint = 'in re"...", groups are \\( \\); in /.../ they are ( )'
-            raise at.error(f"bad regular expression: {getattr(error, 'msg', error)}", hint) from None
-        return result
+            raise at.error(f"bad regular expression: {error}", hint) from None
+        return s.Regex(at, source)
 
     def field(self, at: Place, token: Token) -> s.Field:
         return s.Field(*str(token).split("."))
@@ -253,7 +253,7 @@ class Builder:
         return s.Strat(at, str(name), body)
 
     def reference(self, at: Place, path: Token) -> s.Strategy:
-        return s.Strategy(at, "Seq", ()) if path == "Empty" else s.Strategy(at, str(path))
+        return s.Strategy(at, "Seq", ()) if path == "Empty" else s.Strategy(at, "".join(path.split()))
 
     def combinator(self, at: Place, name: Token, *parts: s.Strategy) -> s.Strategy:
         if name not in ARITY:

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Callable
 
-from grewpy_srl.language.syntax import Regex
+import regex
 
+# Grew's automata take linear time. `re` backtracks without end on expressions as ordinary as `(\w+ ?)+`;
+# `regex` copes with those, and can give up on the rest.
+MAX_SECONDS = 2
 _STR_TOKEN = re.compile(r"\\.|\[\^?\]?[^\]]*\]|.", re.DOTALL)
 _POSIX = {"alpha": "A-Za-z", "digit": "0-9", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s"}
 _POSIX |= {"punct": r"!-/:-@\[-`{-~", "xdigit": "0-9A-Fa-f", "word": r"\w", "blank": r" \t", "print": " -~"}
 _POSIX |= {"graph": "!-~", "ascii": r"\x00-\x7f", "cntrl": r"\x00-\x1f\x7f"}
-_PERL_TOKEN = re.compile(r"\\Q(?P<quoted>.*?)(?:\\E|$)|\[:(?P<other>\^?)(?P<posix>\w+):\]|\\[wdsWDS]-|\\.")
+_PERL_TOKEN = re.compile(
+    r"\\Q(?P<quoted>.*?)(?:\\E|$)|\[:(?P<other>\^?)(?P<posix>\w+):\]|\\[wdsWDS]-|\\.|(?P<brace>\{)(?![0-9,]+\})"
+)
 
 
-def from_str_dialect(text: str) -> Regex:
+def from_str_dialect(text: str) -> str:
     """Translate `re"..."`, where only a backslash makes `(`, `)` and `|` operators."""
     parts: list[str] = []
     for token in _STR_TOKEN.findall(text):
@@ -31,31 +35,35 @@ def from_str_dialect(text: str) -> Regex:
             parts[-1] = token if token == parts[-1] else "*"
         else:
             parts.append(token if token in ".*+?^$[" else re.escape(token))
-    return Regex("".join(parts))
+    return "".join(parts)
 
 
-def from_perl_dialect(text: str, ignore_case: bool) -> Regex:
-    return Regex("(?i)" * ignore_case + _PERL_TOKEN.sub(_from_perl_token, text))
+def from_perl_dialect(text: str, ignore_case: bool) -> str:
+    return "(?i)" * ignore_case + _PERL_TOKEN.sub(_from_perl_token, text)
 
 
 def _from_perl_token(token: re.Match[str]) -> str:
     if token["quoted"] is not None:
         return re.escape(token["quoted"])
+    if token["brace"]:  # `regex` would read `a{e}` as fuzzy matching
+        return r"\{"
     if members := _POSIX.get(token["posix"]):
         others = (rf"\x{byte:02x}" for byte in range(256) if not re.match(f"[{members}]", chr(byte), re.ASCII))
         return "".join(others) if token["other"] else members
     return r"\Z" if token[0] == r"\z" else re.sub(r"(?<=\w)-$", r"\\-", token[0])
 
 
-def matcher(regex: Regex) -> Callable[[str], bool]:
-    """Return a test of whole values.
+def matcher(source: str) -> Callable[[str], bool]:
+    """Return a test of whole values, which raises `TimeoutError` if one takes too long.
 
     As in Grew, an ASCII expression sees a value's UTF-8 bytes. One that itself holds other letters sees
     characters, since on bytes `[éè]` could never match what it says.
     """
-    with warnings.catch_warnings(action="ignore"):
-        if regex.source.isascii():
-            on_bytes = re.compile(regex.source.encode()).fullmatch
-            return lambda value: on_bytes(value.encode("utf-8", "surrogatepass")) is not None
-        on_text = re.compile(regex.source).fullmatch
-    return lambda value: on_text(value) is not None
+    try:
+        if source.isascii():
+            on_bytes = regex.compile(source.encode()).fullmatch
+            return lambda value: on_bytes(value.encode("utf-8", "surrogatepass"), timeout=MAX_SECONDS) is not None
+        on_text = regex.compile(source).fullmatch
+    except regex.error as error:
+        raise ValueError(error) from None
+    return lambda value: on_text(value, timeout=MAX_SECONDS) is not None

@@ -53,6 +53,7 @@ class Place(NamedTuple):
 class Regex(NamedTuple):
     """A regular expression, in Python's dialect."""
 
+    at: Place
     source: str
 
 

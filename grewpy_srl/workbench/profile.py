@@ -40,7 +40,7 @@ def profile(subject: Labeller | RuleSet, corpus: Iterable[Block], strategy: str 
     uses = {name: RuleUse(name, str(rule.at)) for name, rule in timed.rules.items()}
     for name, rule in timed.rules.items():
         rule.perform = _timed(rule.perform, uses[name])
-        rule.pattern.search = _timed(rule.pattern.search, uses[name])
+        rule.pattern.glance = _timed(rule.pattern.glance, uses[name])
         rule.pattern.holds = _timed(rule.pattern.holds, uses[name])
     result = Profile()
     for block in (block for block in corpus if block.number):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 import networkx as nx
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import rows, run
@@ -166,9 +167,18 @@ def random_case(chance):
             return rules, graph, lambda facts: (one for rule in naive[::-1] for one in rule.results(facts, graph))  # noqa: B023
 
 
-@settings(max_examples=700)
+@pytest.fixture(scope="module", params=["listing all matches", "part by part"])
+def either_search(request):
+    """Small graphs have no crowds of matches, so the search for those is reached by calling one match a crowd."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "part by part":
+            patch.setattr("grewpy_srl.engine.pattern.CROWD", 1)
+        yield
+
+
+@settings(max_examples=500)
 @given(seeds)
-def test_onf_equals_trying_every_rule_afresh_after_each_step(chance):
+def test_onf_equals_trying_every_rule_afresh_after_each_step(either_search, chance):
     rules, graph, successors = random_case(chance)
     path = [facts_of(graph)]
     while len(set(path)) == len(path) and (step := [one for one in successors(path[-1]) if one != path[-1]]):
@@ -184,7 +194,7 @@ def test_onf_equals_trying_every_rule_afresh_after_each_step(chance):
 
 @settings(max_examples=200)
 @given(seeds)
-def test_branching_by_undoing_equals_branching_by_copying(chance):
+def test_branching_by_undoing_equals_branching_by_copying(either_search, chance):
     rules, graph, successors = random_case(chance)
     once = set(successors(facts_of(graph)))
     assert sorted(map(sorted_facts, map(facts_of, rules.run(graph, "p")))) == sorted(map(sorted_facts, once))

@@ -16,6 +16,7 @@ def forms(request, conllu=None, name="X"):
     [
         ("X [upos=NOUN, upos<>VERB]", ["cat", "dogs"]),
         ("X [form=/do|dogs/]", ["dogs"]),
+        ("X [form=/a{e}|[a-z]{4,}/]", ["dogs"]),
         ('X [form=re"\\(cat\\|big\\)"]', ["cat", "big"]),
         ('X [form=re"(cat|big)"]', []),
         ("X [form=/[[:upper:]].*/]", ["The"]),
@@ -148,6 +149,35 @@ def test_endless_recursion_and_explosive_patterns_are_refused():
         rewrite("strat main { Seq(Empty, main) }", tree(CAT))
     with pytest.raises(Error, match="more than 2,500,000 matches"):
         forms("pattern { A []; B []; C []; X [] }", flat(100))
+
+
+def test_a_search_that_explodes_without_a_match_is_refused(monkeypatch):
+    monkeypatch.setattr("grewpy_srl.engine.runtime.MAX_TRIED", 100_000)
+    with pytest.raises(Error, match="more than 100,000 combinations"):
+        forms("pattern { X [] } with { A []; B []; C []; D []; A << B; B << C; C << D; D << A }", flat(100))
+
+
+@pytest.mark.parametrize("strategy", ["Onf(r)", "Onf(Seq(r, Empty))", "Iter(Pick(r))"])
+def test_rewriting_takes_the_first_of_a_billion_matches(strategy):
+    rule = "rule r { pattern { A [upos]; B [upos]; C [upos]; D [upos, !F] } commands { D.F = C.__id__ } }"
+    (result,) = rewrite(rule, flat(199), strategy=strategy)
+    assert (result.count("F=200\n"), result.count("F=199\n")) == (199, 1)
+
+
+def test_a_regex_does_not_hang():
+    assert forms(r"pattern { X [form=/(\w+ ?)+/] }", tree("w" * 80 + "!/X")) == ["__0__"]
+    with pytest.raises(Error, match=r"(?s)<request>:1:19: the regular expression takes more than .* sentence s "):
+        forms("pattern { X [form=/(a|aa)+/] }", tree("a" * 80 + "!/X"))
+
+
+def test_numbers_in_labels_are_numbers():
+    rules = "rule main { pattern { V -[obj]-> O } commands { add_edge O -[1=a, weight=0.50]-> V; %s } }"
+    assert "weight=0.5,1=a" in rewrite(rules % "", tree(CAT))[0]
+    assert rewrite(rules % 'del_edge O -["1=a,weight=.5"]-> V', tree(CAT)) == [tree(CAT)]
+
+
+def test_a_dotted_name_may_have_spaces():
+    assert "M=verb" in rewrite(f"package p {{ {MARKS} }} strat main {{ Onf(p . verb) }}", tree(CAT))[0]
 
 
 def test_the_step_limit_grows_with_the_sentence():
