@@ -67,7 +67,7 @@ class Labeller:
         if settings.labels:
             from grewpy_srl.labelling.labelsets import load_label_set
 
-            self.label_set: LabelSet | None = load_label_set(settings.labels, self.lexicon)
+            self.label_set: LabelSet | None = load_label_set(settings.labels)
 
     def __getstate__(self) -> tuple[Settings, Files, Model, LabelSet | None]:
         return self.settings, self.rules.files, self.model, self.label_set

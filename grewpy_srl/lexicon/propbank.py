@@ -26,6 +26,10 @@ class Link(NamedTuple):
     role: str
     """In lower case, as PropBank has it."""
 
+    @property
+    def is_to_frame(self) -> bool:
+        return self.resource == "FrameNet"
+
 
 class Roleset(NamedTuple):
     name: str

@@ -10,7 +10,7 @@ from pathlib import Path
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.errors import DataError
 from grewpy_srl.lexicon.catalogue import data_set
-from grewpy_srl.lexicon.classes import VerbClass
+from grewpy_srl.lexicon.classes import VerbClass, top_number
 from grewpy_srl.lexicon.xml import read_xml
 
 
@@ -47,9 +47,11 @@ class RoleMap:
         return found
 
 
-def frames_of_verbs(folder: Path) -> dict[str, list[str]]:
-    """Return the frames that each verb evokes, from SemLink 2."""
-    frames: dict[str, list[str]] = {}
+def frames_of_verbs(folder: Path) -> dict[str, list[tuple[str, str]]]:
+    """Return the frames that each verb evokes, from SemLink 2, each after the number of the verb's top class."""
+    frames: dict[str, list[tuple[str, str]]] = {}
     for key, names in json.loads((folder / "vn-fn2.json").read_bytes()).items():
-        frames.setdefault(key.lstrip("0123456789.-").replace("_", " "), []).extend(names)
+        verb = key.lstrip("0123456789.-")
+        known = frames.setdefault(verb.replace("_", " "), [])
+        known += [pair for name in names if (pair := (top_number(key.removesuffix(verb)), name)) not in known]
     return frames

@@ -30,3 +30,27 @@ def test_framenet_labels_through_semlink_alone(write, data_folder):
     with open("vn-fn-roles.xml") as role_map:
         write(data_folder / "semlink/vn-fn-roles.xml", role_map.read())
     assert labelled("framenet")[0] == ["Giving", "Donor", "Theme", "Recipient", "Time"]
+
+
+def role_map(*entries):
+    body = "".join(
+        f'<vncls class="{number}" fnframe="{frame}"><roles>'
+        + "".join(f'<role fnrole="{element}" vnrole="{role}"/>' for role, element in pairs.items())
+        + "</roles></vncls>"
+        for number, frame, pairs in entries
+    )
+    return f"<map>{body}</map>"
+
+
+def test_the_frame_is_one_that_the_verb_evokes_and_other_classes_lend_it_elements(write, data_folder):
+    selling = ("13.1", "Selling", {"Agent": "Seller", "Theme": "Goods", "Recipient": "Buyer"})
+    giving = ("13.1", "Giving", {"Agent": "Donor"}), ("13.2", "Giving", {"Agent": "Giver", "Theme": "Theme"})
+    write(data_folder / "semlink/vn-fn-roles.xml", role_map(selling, *giving))
+    write(data_folder / "semlink-2/vn-fn2.json", json.dumps({"13.1-1-give": ["Giving"], "13.1-1-sell": ["Selling"]}))
+    assert labelled("framenet")[0] == ["Giving", "Donor", "Theme", None, "Time"]
+
+
+def test_the_verbs_own_links_outrank_those_of_its_class(write, data_folder):
+    write_propbank(write, data_folder / "propbank")
+    write(data_folder / "semlink/vn-fn-roles.xml", role_map(("13.1", "Giving", {"Agent": "Recipient"})))
+    assert labelled("framenet")[0] == ["Giving", "Donor", "Theme", "Recipient", "Time"]

@@ -1,0 +1,92 @@
+"""FrameNet's frames and elements. Each mapping has gaps and slips, so those that are installed vote."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from grewpy_srl.labelling.labelsets.propbank import choose_roleset, defined_label, numbers, role_names
+from grewpy_srl.labelling.results import Predicate, Sentence
+from grewpy_srl.lexicon.catalogue import data_set
+from grewpy_srl.lexicon.classes import Lexicon, top_number
+from grewpy_srl.lexicon.propbank import Link, PropBank, Roleset
+from grewpy_srl.lexicon.semlink import RoleMap, frames_of_verbs
+
+Pair = tuple[str, str]  # a role in lower case, and a frame element
+
+
+class FrameNetLabels:
+    def __init__(self, propbank: PropBank, role_map: RoleMap, evoked: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+        """`evoked` has each verb's frames, each with the number of the class in which the verb evokes it."""
+        self.propbank, self.evoked = propbank, evoked
+        self.by_class: dict[str, dict[str, list[Pair]]] = defaultdict(dict)
+        by_frame: dict[str, Counter[Pair]] = defaultdict(Counter)
+        for number, frames in role_map.pairs.items():
+            for frame, mapped in frames.items():
+                pairs = [(role.lower(), element) for element, role in mapped]
+                self.by_class[top_number(number)].setdefault(frame, []).extend(pairs)
+                by_frame[frame].update(pairs)
+        for roleset in propbank.rolesets.values():
+            for link in _frame_links(roleset):
+                roles = {one.role for one in roleset.links if one.number == link.number and not one.is_to_frame}
+                by_frame[link.target].update((role, link.role.capitalize()) for role in sorted(roles))
+        self.by_frame = {frame: [pair for pair, _ in counts.most_common()] for frame, counts in by_frame.items()}
+
+    @classmethod
+    def load(cls) -> FrameNetLabels:
+        semlink, semlink_2 = data_set("semlink").location, data_set("semlink-2").location
+        return cls(
+            PropBank.load() if data_set("propbank").location or not semlink else PropBank(),
+            RoleMap.load() if semlink else RoleMap({}),
+            frames_of_verbs(semlink_2) if semlink_2 else {},
+        )
+
+    def relabel(self, sentence: Sentence, lexicon: Lexicon) -> None:
+        sentence.has_labels = True
+        for predicate in sentence.predicates:
+            roleset = choose_roleset(self.propbank, predicate)
+            votes = self._frames(predicate, roleset)
+            if votes:
+                elements = {frame: self._elements(frame, predicate, roleset, lexicon) for frame in votes}
+                predicate.sense = max(votes, key=lambda frame: (votes[frame], len(elements[frame])))
+                for index, element in elements[predicate.sense].items():
+                    predicate.arguments[index].label = element
+                for modifier in predicate.modifiers:
+                    modifier.label = defined_label(lexicon, "framenet", modifier.type)
+
+    def _frames(self, predicate: Predicate, roleset: Roleset | None) -> Counter[str]:
+        """Return the frames that the verb can evoke, with the evidence that it does so in this sense."""
+        top = top_number(predicate.verb_class or "")
+        votes = Counter(dict.fromkeys(roleset.frames if roleset else (), 2))
+        votes.update(dict.fromkeys((link.target for link in _frame_links(roleset)), 1))
+        for number, frame in self.evoked.get(predicate.lemma, ()):
+            votes[frame] += 1 + (number == top)
+        for name in self.propbank.by_verb.get(predicate.lemma, ()):
+            votes.update(dict.fromkeys(self.propbank.rolesets[name].frames, 0))
+        # Most frames of a class belong to others of its verbs, so they stand alone only if nothing knows verbs.
+        for frame in self.by_class.get(top, ()):
+            if frame in votes or not (self.evoked or self.propbank.by_verb):
+                votes[frame] += 3
+        return votes
+
+    def _elements(self, frame: str, predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon) -> dict[int, str]:
+        """Give arguments an element each: by the roleset, then by the class, then as other verbs of the frame do."""
+        names = [role_names(argument, lexicon) for argument in predicate.arguments]
+        numbered = numbers(predicate, roleset, lexicon)
+        links = (link for link in _frame_links(roleset) if link.target == frame)
+        offers = [(numbered.index(link.number), link.role.capitalize()) for link in links if link.number in numbered]
+        offers += _offers(self.by_class.get(top_number(predicate.verb_class or ""), {}).get(frame, ()), names)
+        offers += _offers(self.by_frame.get(frame, ()), names)
+        chosen: dict[int, str] = {}
+        for index, element in offers:
+            if element not in chosen.values():
+                chosen.setdefault(index, element)
+        return chosen
+
+
+def _offers(pairs: Iterable[Pair], names: Sequence[set[str]]) -> Iterator[tuple[int, str]]:
+    return ((index, element) for role, element in pairs for index, own in enumerate(names) if role in own)
+
+
+def _frame_links(roleset: Roleset | None) -> list[Link]:
+    return [link for link in roleset.links if link.is_to_frame] if roleset else []
