@@ -78,7 +78,7 @@ class _Reporter:
             lemma=clause.lemma,
             verb_class=named,
             voice="passive" if v.PASSIVE in graph.features[clause.verb] else "active",
-            negated=negated,
+            negated=negated or v.NEGATED in graph.features[clause.verb],
             arguments=arguments,
             modifiers=modifiers,
             meaning=self._meaning(decision, arguments, negated) if self.settings.meaning else None,

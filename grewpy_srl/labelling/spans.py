@@ -64,7 +64,7 @@ class Spans:
         return self._trim(start, end, head)
 
     def conjuncts(self, head: int, span: Span) -> list[tuple[int, Span]]:
-        """Return each conjunct of a coordinated phrase; nothing for any other phrase."""
+        """Return each conjunct of a coordinated phrase that is not denied; nothing for any other phrase."""
         found, stack = [], [head]
         while stack:
             found.append(node := stack.pop())
@@ -77,7 +77,8 @@ class Spans:
             start = span[0] if node == found[0] else max(span[0], self.first[node])
             start = max([start, *(self.last[link] + 1 for link in self._with_relation(node, "link") if link < node)])
             end = min(span[1], self.last[node], self.first[following] - 1 if following else span[1])
-            result.append((node, self._trim(min(start, node), max(end, node), node)))
+            if v.DENIED not in self.graph.features.get(node, ()):
+                result.append((node, self._trim(min(start, node), max(end, node), node)))
         return result
 
     def unmarked(self, head: int, span: Span) -> Span:

@@ -39,6 +39,10 @@ class Verbs:
         if entries := self.entries(verb):
             return self._with_priors(entries, False)
         if "stems" in self.models:
+            for cut in range(3, len(verb)):
+                for ending in self.lexicon.words("ending", verb[cut:]):
+                    if entries := self.entries(verb[:cut] + ending):
+                        return self._with_priors(entries, False)
             for prefix in self.lexicon.words("prefix", "verb"):
                 stem = verb.removeprefix(prefix).lstrip("-")
                 if stem != verb and len(stem) > 3 and (entries := self.entries(stem)):

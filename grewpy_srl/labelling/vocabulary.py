@@ -18,6 +18,7 @@ NEGATION = "negation"
 
 # Features of a predicate, of a phrase, and of the anchor node.
 VERB, PHRASAL, PASSIVE, CLASS = "Verb", "Phrasal", "Passive", "VerbNet"
+NEGATED, DENIED = "Negated", "Denied"
 DETACHED, ASIDE, ROLES = "Detached", "Aside", "Roles"
 SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
 

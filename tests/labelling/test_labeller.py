@@ -97,6 +97,16 @@ def test_a_coordinated_argument_lists_its_conjuncts(labeller):
     assert [(one.head, one.text) for one in theme.conjuncts] == [(4, "a cup"), (6, "pots"), (9, "a pan")]
 
 
+def test_a_denied_conjunct_takes_no_part(labeller):
+    notation = "nsubj(Ann/NNP) blamed/blame/VBD obj(Bob/NNP conj(cc(but/CC) advmod(not/RB) Cy/NNP))"
+    (blamed,) = label(labeller, notation).predicates
+    assert ([one.text for one in blamed.arguments[1].conjuncts], blamed.negated) == (["Bob"], False)
+
+
+def test_a_negative_subject_denies_the_event(labeller):
+    assert label(labeller, "nsubj(det(No/no/DT) country/NN) signed/sign/VBD").predicates[0].negated
+
+
 def test_words_keep_their_ids_beside_tokens_and_empty_nodes(labeller):
     text = rows("""
         1-2 I'm _ _ _ _ _ _ _ _
@@ -118,7 +128,12 @@ def test_an_unknown_verb_still_lists_its_arguments(labeller):
 
 
 @pytest.mark.parametrize(
-    ("verb", "model", "borrowed"), [("redestroy", "stems", "destroy-44"), ("defalcate", "neighbours", "steal-10.5")]
+    ("verb", "model", "borrowed"),
+    [
+        ("redestroy", "stems", "destroy-44"),
+        ("realise", "stems", "discover-84"),
+        ("defalcate", "neighbours", "steal-10.5"),
+    ],
 )
 def test_an_unknown_verb_borrows_a_class(verb, model, borrowed):
     notation = f"nsubj(Ann/NNP) did/{verb}/VBD obj(it/PRP)"

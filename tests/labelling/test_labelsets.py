@@ -54,3 +54,11 @@ def test_the_verbs_own_links_outrank_those_of_its_class(write, data_folder):
     write_propbank(write, data_folder / "propbank")
     write(data_folder / "semlink/vn-fn-roles.xml", role_map(("13.1", "Giving", {"Agent": "Recipient"})))
     assert labelled("framenet")[0] == ["Giving", "Donor", "Theme", "Recipient", "Time"]
+
+
+def test_rules_overrule_the_mappings(write, data_folder):
+    write_propbank(write, data_folder / "propbank")
+    element = write("element.grs", "define Giving Agent { Giver }")
+    frame = write("frame.grs", "define unevoked give { Giving }")
+    assert labelled("framenet", "--extra-rules", element)[0] == ["Giving", "Giver", "Theme", "Recipient", "Time"]
+    assert labelled("framenet", "--extra-rules", frame)[0] == [None] * 5

@@ -45,7 +45,7 @@ class FrameNetLabels:
         sentence.has_labels = True
         for predicate in sentence.predicates:
             roleset = choose_roleset(self.propbank, predicate)
-            votes = self._frames(predicate, roleset)
+            votes = self._frames(predicate, roleset, lexicon)
             if votes:
                 elements = {frame: self._elements(frame, predicate, roleset, lexicon) for frame in votes}
                 predicate.sense = max(votes, key=lambda frame: (votes[frame], len(elements[frame])))
@@ -54,7 +54,7 @@ class FrameNetLabels:
                 for modifier in predicate.modifiers:
                     modifier.label = defined_label(lexicon, "framenet", modifier.type)
 
-    def _frames(self, predicate: Predicate, roleset: Roleset | None) -> Counter[str]:
+    def _frames(self, predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon) -> Counter[str]:
         """Return the frames that the verb can evoke, with the evidence that it does so in this sense."""
         top = top_number(predicate.verb_class or "")
         votes = Counter(dict.fromkeys(roleset.frames if roleset else (), 2))
@@ -67,14 +67,19 @@ class FrameNetLabels:
         for frame in self.by_class.get(top, ()):
             if frame in votes or not (self.evoked or self.propbank.by_verb):
                 votes[frame] += 3
-        return votes
+        likely = +votes or votes  # the frames of the verb's other senses are the last resort
+        for frame in lexicon.words("unevoked", predicate.lemma):
+            del likely[frame]
+        return likely
 
     def _elements(self, frame: str, predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon) -> dict[int, str]:
-        """Give arguments an element each: by the roleset, then by the class, then as other verbs of the frame do."""
+        """Give arguments an element each: by the rules, the roleset, the class, or as other verbs of the frame do."""
         names = [role_names(argument, lexicon) for argument in predicate.arguments]
         numbered = numbers(predicate, roleset, lexicon)
         links = (link for link in _frame_links(roleset) if link.target == frame)
-        offers = [(numbered.index(link.number), link.role.capitalize()) for link in links if link.number in numbered]
+        roles = (argument.role or "" for argument in predicate.arguments)
+        offers = [(index, element) for index, role in enumerate(roles) for element in lexicon.words(frame, role)]
+        offers += [(numbered.index(link.number), link.role.capitalize()) for link in links if link.number in numbered]
         offers += _offers(self.by_class.get(top_number(predicate.verb_class or ""), {}).get(frame, ()), names)
         offers += _offers(self.by_frame.get(frame, ()), names)
         chosen: dict[int, str] = {}
