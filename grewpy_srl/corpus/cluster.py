@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 import pickle
 import threading
 from collections.abc import Callable, Iterator
@@ -51,6 +52,8 @@ def cluster(task: Task[Any], address: str) -> Iterator[tuple[Submit, int]]:
 
         return wait
 
+    log = logging.getLogger("distributed.client")
+    log.addFilter(_is_news)
     try:
         yield submit, 4 * max(2, sum(client.nthreads().values()))
     except (KilledWorker, CancelledError, ImportError, ConnectionError) as error:
@@ -58,6 +61,12 @@ def cluster(task: Task[Any], address: str) -> Iterator[tuple[Submit, int]]:
         raise WorkerError(f"the cluster at {address} failed: {error}", hint=hint) from None
     finally:
         client.close()
+        log.removeFilter(_is_news)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask warns when it redoes a batch whose result died with its worker, though nothing is lost."""
+    return "rescheduling" not in record.getMessage()
 
 
 def _work(key: str, payload: bytes, batch: list[Block]) -> Outcome[Any]:
