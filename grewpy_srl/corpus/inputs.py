@@ -30,9 +30,10 @@ class Corpus:
 
     def __init__(self, paths: PathLike | Iterable[PathLike], *, text: bool = False) -> None:
         self.text = text
-        self._named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        self._folders = list(filter(os.path.isdir, named))
         self._endings = _TEXT if text else _CONLLU
-        self.files = [file for path in self._named for file in _files(os.fspath(path), self._endings)]
+        self.files = [file for path in named for file in _files(os.fspath(path), self._endings)]
         """Each file, with its path below the folder that was named."""
         self.on_progress: Callable[[int], None] = lambda bytes_read: None
         self._copies: dict[str, BinaryIO] = {}
@@ -72,7 +73,11 @@ class Corpus:
                 raise CorpusError("the output would replace this input", os.fspath(output), hint="give -o another name")
             if len(self.files) == 1:
                 return
-        for folder in filter(os.path.isdir, self._named):
+        self._check_outside_folders(output)
+
+    def _check_outside_folders(self, output: PathLike) -> None:
+        target = Path(os.path.realpath(output))
+        for folder in self._folders:
             inside = target.is_relative_to(top := os.path.realpath(folder))
             if inside and _is_input(target.relative_to(top), self._endings):
                 cause = f"the output lies in the input folder {folder}, where the next run would read it"
@@ -91,9 +96,8 @@ class Corpus:
                     f"that of {sources[target]}" if target in sources else "an input"
                 )
                 raise CorpusError(cause, path, hint="give the files different names, and -o a folder of its own")
+            self._check_outside_folders(target)
             sources[target] = path
-        for target in list(sources)[:1]:
-            self.check_output(target)
         return {path: target for target, path in sources.items()}
 
     @contextmanager

@@ -110,7 +110,8 @@ class RuleSet:
         found = [rule for full, rule in self.rules.items() if f".{name}." in f".{full}."]
         if not found and not any(f".{full}".endswith(f".{name}") for full in self.names):
             known = [*also_known, *self.names, *(full.rpartition(".")[2] for full in self.names)]
-            raise RuleError(f"there is no rule or package `{name}`", self.path, hint=did_you_mean(name, known))
+            hint = did_you_mean(name, known) or "if it is in a file of your own, name that file too"
+            raise RuleError(f"there is no rule or package `{name}`", self.path, hint=hint)
         return found
 
     def reachable(self, *strategies: str) -> set[str]:

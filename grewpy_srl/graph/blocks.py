@@ -68,10 +68,10 @@ def _stretches(stream: TextIO, path: str) -> Iterator[tuple[int, str]]:
         chunk = stream.read(max(1 << 16, len(rest)))
         *parts, rest = _GAP.split(rest + (chunk or "\n\n"))
         for text, gap in zip(parts[::2], parts[1::2], strict=True):
-            body = text.lstrip(" \t\n") if text[:1].isspace() else text
+            body = text.lstrip(" \t\n\ufeff")  # Files that were joined end to end keep their byte-order marks.
             if body:
                 start = text.rfind("\n", 0, len(text) - len(body)) + 1
-                yield line + text.count("\n", 0, start), text[start:]
+                yield line + text.count("\n", 0, start), text[start:].removeprefix("\ufeff")
             line += text.count("\n") + gap.count("\n")
         if len(rest) > MAX_CHARACTERS:
             cause = f"no blank line in {MAX_CHARACTERS:,} characters"
@@ -80,5 +80,5 @@ def _stretches(stream: TextIO, path: str) -> Iterator[tuple[int, str]]:
 
 def sentences_in(text: str) -> Iterator[Block]:
     """Yield the sentences of a string, without the comments that stand alone."""
-    blocks = split_blocks(io.StringIO(text.removeprefix("\ufeff"), newline=None))
+    blocks = split_blocks(io.StringIO(text, newline=None))
     return (block for block in blocks if block.number)

@@ -24,7 +24,7 @@ class Config:
         self.name = name
         self.separators = separators
         self.features: Memo[str, dict[str, str]] = Memo(self._parse)
-        self.canonical: Memo[str, str] = Memo(lambda text: self.label(self._parse(unicodedata.normalize("NFC", text))))
+        self.canonical: Memo[str, str] = Memo(self._canonical)
         self.enhanced: Memo[str, str] = Memo(lambda text: self._change((self.canonical[text], "enhanced", "yes")))
         self.is_basic: Memo[str, bool] = Memo(lambda label: "enhanced" not in self.features[label])
         self.changed: Memo[tuple[str, str, str | None], str] = Memo(self._change)
@@ -53,6 +53,9 @@ class Config:
             return None
         parts = (separator + features[name] for separator, name in self.separators.items() if name in features)
         return "E:" * ("enhanced" in features) + features["1"] + "".join(parts)
+
+    def _canonical(self, text: str) -> str:
+        return self.label(self._parse(unicodedata.normalize("NFC", text.strip())))
 
     def _parse(self, text: str) -> dict[str, str]:
         if text in ("", NO_LABEL):

@@ -171,7 +171,8 @@ def _add_edges(graph: Graph, source: Source, nodes: dict[str, int], enhanced: bo
             if head in nodes and relation not in ABSENT:
                 edges.append((nodes[head], basic[relation], node))
             elif head not in ABSENT:
-                for one, label in zip(head.split("|"), relation.split("|"), strict=True):
+                # A data frame with a gap in this column writes its numbers as 2.0.
+                for one, label in zip(head.strip().removesuffix(".0").split("|"), relation.split("|"), strict=True):
                     edges.append((nodes[one], "root" if one == "0" and label in ABSENT else basic[label], node))
             if enhanced and cells[DEPS] not in ABSENT:
                 for item in cells[DEPS].split("|"):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from grewpy_srl.cache import digest
 from grewpy_srl.corpus.inputs import Corpus, PathLike
 from grewpy_srl.engine import RuleSet, Run
-from grewpy_srl.errors import CorpusError, RewriteError, did_you_mean
+from grewpy_srl.errors import CorpusError, RewriteError, RuleError, did_you_mean
 from grewpy_srl.graph import Block, Graph
 from grewpy_srl.graph.blocks import sentences_in
 from grewpy_srl.graph.graph import ANCHOR
@@ -78,6 +78,9 @@ class Labeller:
         main = settings.rules or RULES / "main.grs"
         self.rules: RuleSet = RuleSet(main, extra=settings.extra_rules, files=files)
         self.rules.switch_off((name for name in settings.disable if name not in MODELS), MODELS)
+        if settings.strategy == "main" and "main" not in self.rules.names:
+            hint = "to add these rules to the built-in pipeline, give the file as --extra-rules"
+            raise RuleError("there is no strategy `main`, so this is no whole pipeline", str(main), hint=hint)
         self.rules.strategy(settings.strategy)
         self._refuse_strays()
         declarations = self.rules.tree.lexicon

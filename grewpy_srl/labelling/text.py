@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from grewpy_srl.errors import CorpusError, DataError, missing_extra
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "en_core_web_sm"
 _CONLLU_LINE = re.compile(r"^1(\t[^\t\n]*){9}", re.MULTILINE)
+_UNPRINTABLE = re.compile("[\0-\x1f\udc80-\udcff]")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,12 @@ class Parser:
             line = paragraph.line + paragraph.text.count("\n", 0, tokens[sentence.start].idx)
             part = slice(sentence.start, sentence.end)
             text = to_conllu(sentence, starts[part], f"{paragraph.number}-{number}", forms[part])
+            if number == paragraph.number == 1:  # Offsets and sentence IDs start afresh in each file.
+                text = f"# newdoc id = {_UNPRINTABLE.sub('?', paragraph.path)}\n{text}"
             yield Block(text, paragraph.path, line, paragraph.number)
+
+    def sentences(self, paragraphs: Iterable[Block]) -> Iterator[Block]:
+        return chain.from_iterable(map(self.parse, paragraphs))
 
     def doc(self, words: list[str], spaces: list[bool] | None = None) -> Doc:
         from spacy.tokens import Doc

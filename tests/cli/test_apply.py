@@ -31,6 +31,9 @@ def cells(change):
 FEATS = {"VBD": "Tense=Past|VerbForm=Fin", "VBN": "Tense=Past|VerbForm=Part", "VB": "VerbForm=Inf"}
 AS_THEY_COME = {
     "byte-order mark": "\ufeff" + CLEAN,
+    "joined files with byte-order marks": CLEAN.replace("# sent_id", "\ufeff# sent_id"),
+    "padded heads and relations": cells(lambda row: [*row[:6], f" {row[6]}", f"{row[7]} ", *row[8:]]),
+    "heads from a data frame": cells(lambda row: [*row[:6], row[6] + ".0", *row[7:]]),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "no final line break": CLEAN.rstrip(),
     "extra blank lines": "\n\n" + CLEAN.replace("\n\n", "\n\n\n\n"),

@@ -103,3 +103,8 @@ def test_a_rule_cannot_set_a_class_that_does_not_exist(write):
     rule = 'package syntax { rule r { pattern { V [lemma=fire, !VerbNet] } commands { V.VerbNet = "fire-10.1" } } }'
     corpus = write("in.conllu", tree("nsubj(We/PRP) fired/fire/VBD obj(him/PRP)"))
     assert "fire-10.10" in run("apply", corpus, "--extra-rules", write("r.grs", rule), status=1).stderr
+
+
+def test_extra_rules_given_as_the_pipeline_are_pointed_to_their_option(write):
+    with pytest.raises(Error, match="--extra-rules"):
+        Labeller(rules=write("mine.grs", "package syntax { }"))

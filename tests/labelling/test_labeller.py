@@ -175,6 +175,7 @@ def test_only_a_forest_can_be_labelled(labeller, heads, cause, line):
         (tree("ncsubj(Ann/NNP) sold/sell/VBD direct(it/PRP)"), "no relation of UD"),
         (rows("1 Ann Ann PROPN _ _ _ _ _ _\n2 left leave VERB _ _ _ _ _ _"), "no relation of UD"),
         (rows("1 Ann _ PROPN _ _ 2 nsubj _ _\n2 left _ VERB _ _ 0 root _ _"), "no word has a lemma"),
+        (rows("1 Ann Ann PROPN _ _ 2 nsubj _ _\n2 came came VERB _ _ 0 root _ _"), "lemmas are copies"),
         (tree("nsubj(Ann) left/leave"), "no word has a part-of-speech tag"),
     ],
 )

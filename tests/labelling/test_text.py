@@ -33,6 +33,7 @@ def test_plain_text_gets_roles_with_offsets_into_the_file(write, spacy_model):
 
 def test_text_goes_to_conllu_that_reads_back_and_can_be_traced(write, spacy_model):
     once = run("apply", "--text", write("a.txt", TEXT)).stdout
+    assert once.startswith("# newdoc id = a.txt\n# sent_id = 1-1\n")
     assert run("apply", "-", stdin=once).stdout == once
     assert "spacy.prepositions.noun" in run("trace", "--text", "a.txt", "--sentence", "2-1").stdout
 
