@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from grewpy_srl.cli import common
-from grewpy_srl.cli.labeller import labeller_options, make_labeller
+from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, text_options
 from grewpy_srl.evaluation.gold import read_gold
 from grewpy_srl.render.workbench import diff_view
 from grewpy_srl.workbench.diff import diff
@@ -23,14 +23,16 @@ from grewpy_srl.workbench.project import earlier_version
 )
 @common.format_option("pretty", "json")
 @common.output_option
+@text_options
 @labeller_options
 @common.worker_options
 def command(
     corpus: tuple[str, ...], old: tuple[str, ...], gold: str | None, output: str | None, **options: Any
 ) -> None:
     """Show the labels that change from the old rules to the new ones, which the options of `apply` describe."""
-    new = make_labeller(options)
-    with common.running(corpus, output, options["jobs"], options["on_error"]) as (blocks, workers):
+    new, parser = make_labeller(options), make_parser(options)
+    with common.running(corpus, output, options["jobs"], options["on_error"], text=bool(parser)) as (blocks, workers):
         before = earlier_version(new.settings, old)
-        result = diff(before, new, blocks, read_gold(gold) if gold else None, workers, options["examples"])
+        sentences = parser.sentences(blocks) if parser else blocks
+        result = diff(before, new, sentences, read_gold(gold) if gold else None, workers, options["examples"])
     common.emit(options["form"], output, result.to_dict(), diff_view(result))

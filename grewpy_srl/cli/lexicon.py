@@ -10,7 +10,7 @@ from grewpy_srl.lexicon.catalogue import locate
 from grewpy_srl.lexicon.verbnet import import_verbnet
 from grewpy_srl.lexicon.wordnet import import_wordnet
 from grewpy_srl.render.workbench import verb_view
-from grewpy_srl.workbench.entries import describe_verb
+from grewpy_srl.workbench.entries import describe
 
 
 @click.group("lexicon")
@@ -23,8 +23,8 @@ def command() -> None:
 @common.format_option("pretty", "json")
 @rule_options
 def show(verb: tuple[str, ...], form: str | None, **options: Any) -> None:
-    """List a verb's classes and frames, with their source lines and their patterns."""
-    entry = describe_verb(make_labeller(options), " ".join(verb))
+    """List a verb's classes, or a class's members, and the frames with their source lines and their patterns."""
+    entry = describe(make_labeller(options), " ".join(verb))
     common.emit(form, None, entry, verb_view(entry))
 
 

@@ -51,13 +51,15 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
         else:
             labeller = make_labeller(options)
             tracer = Tracer(adapt(labeller, blocks, parser=parser) if options["adapt"] else labeller)
-        sentences = select((one for block in blocks for one in parser.parse(block)) if parser else blocks, ids)
+        sentences = select(parser.sentences(blocks) if parser else blocks, ids)
         found = tracer.search(sentences, verb, options["rule"])
         shown = list(islice(found, max(limit, len(ids))))
         if next(found, None):
             common.say(f"Showing the first {len(shown)} sentence(s); choose with --sentence or --limit.")
     if not shown:
-        raise Error("nothing to show: no sentence fits", hint="--why RULE tells why a rule does not fire")
+        if options["rule"]:
+            raise Error("nothing to show: the rule fires nowhere", hint="--why RULE tells why a rule does not fire")
+        raise Error(f"nothing to show: no sentence has the word `{verb}`" if verb else "the corpus has no sentences")
     form = common.choose_format(options["form"], output, {"json": "json"}, "pretty")
     traces = [trace for _, own in shown for trace in own]
     if options["sample"] or options["html"]:

@@ -13,7 +13,7 @@ from grewpy_srl.graph.reader import LEMMA, UPOS
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.words import source_of
 from grewpy_srl.lexicon.catalogue import data_set
-from grewpy_srl.lexicon.classes import Lexicon, class_number
+from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.lexicon.propbank import Link, PropBank
 
 _SENSE = 10  # the column after the ten standard ones; a column for each predicate follows it
@@ -69,10 +69,9 @@ def _valid_links(propbank: PropBank, lexicon: Lexicon) -> dict[str, list[Link]]:
     PropBank links to two versions of VerbNet. The one whose roles this lexicon has the greater share of is used.
     """
     roles: dict[str, dict[str, str]] = {}
-    for name in lexicon.class_names:
-        if verb_class := lexicon.get(name):
-            names = ((other, role) for role in verb_class.roles for other in (role, *lexicon.words("role", role)))
-            roles[class_number(name)] = {other.lower().replace("-", "_"): role for other, role in names}
+    for verb_class in lexicon.classes():
+        names = ((other, role) for role in verb_class.roles for other in (role, *lexicon.words("role", role)))
+        roles[verb_class.number] = {other.lower().replace("-", "_"): role for other, role in names}
     versions: dict[str, dict[str, list[Link]]] = {}
     found, linked = Counter[str](), Counter[str]()
     for roleset in propbank.rolesets.values():

@@ -81,11 +81,15 @@ def _verdicts(counts: Counter[str]) -> list[tuple[str, str]]:
 
 def verb_view(entry: dict[str, Any]) -> View:
     for one in entry["classes"]:
-        borrowed = f", borrowed from {one['borrowed_from']}" * bool(one["borrowed_from"])
-        yield text((one["class"], VERB), f"  prior {one['prior']:.0%}{borrowed}  ", (short_path(one["source"]), PLACE))
+        if "members" in one:
+            yield text((one["class"], VERB), "  " + ", ".join(one["members"]))
+        else:
+            borrowed = f", borrowed from {one['borrowed_from']}" * bool(one["borrowed_from"])
+            about = f"  prior {one['prior']:.0%}{borrowed}  "
+            yield text((one["class"], VERB), about, (short_path(one["source"]), PLACE))
         yield indented(text(", ".join(one["roles"])))
         for frame in one["frames"]:
-            only = "  (only this verb)" * frame["only"]
+            only = "  (only this verb)" * (frame["only"] and "members" not in one)
             yield indented(text(highlighted(frame["frame"]), (only, NOTE), "  ", (short_path(frame["source"]), PLACE)))
             yield from (indented(highlighted(clause), 6) for clause in frame["pattern"])
         yield ""

@@ -1,14 +1,16 @@
-"""A verb's entry in the lexicon, with the patterns that its frames stand for."""
+"""The entry of a verb or a class in the lexicon, with the patterns that its frames stand for."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from grewpy_srl.errors import RuleError, did_you_mean
-from grewpy_srl.labelling.frames import Frame
+from grewpy_srl.labelling.frames import Frame, compile_frame
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.vocabulary import WORD
 from grewpy_srl.language.syntax import Restriction
+from grewpy_srl.lexicon.classes import VerbClass
 
 
 def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
@@ -18,20 +20,38 @@ def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
     phrasal = [" ".join(words) for words in labeller.verbs.expressions[verb]]
     if not senses and not phrasal:
         verbs = {name for one in lexicon.classes() for name in one.members}
-        hint = f"{did_you_mean(verb, verbs)} To add it: amend CLASS {{ members {{ {verb} }} }}".strip()
+        near = did_you_mean(verb, [*verbs, *lexicon.class_names])
+        hint = f"{near} To add it: amend CLASS {{ members {{ {verb} }} }}".strip()
         raise RuleError(f"`{verb}` is not in the lexicon", hint=hint)
     classes = [
-        {
-            "class": sense.verb_class.name,
+        _class(sense.verb_class, labeller.matcher.frames(sense))
+        | {
             "prior": round(sense.prior, 3),
             "source": str(sense.verb_class.members[sense.verb].at),
             "borrowed_from": sense.verb if sense.borrowed else None,
-            "roles": [role + (f" [{_text(limit)}]" if limit else "") for role, limit in sense.verb_class.roles.items()],
-            "frames": list(map(_frame, labeller.matcher.frames(sense))),
         }
         for sense in sorted(senses, key=lambda sense: -sense.prior)
     ]
     return {"verb": verb, "classes": classes, "see_also": sorted(set(phrasal) - {verb})}
+
+
+def describe_class(labeller: Labeller, verb_class: VerbClass) -> dict[str, Any]:
+    """Return a class with its members, and its subclasses' names."""
+    compiled = (compile_frame(frame, labeller.lexicon) for frame in verb_class.frames)
+    below = [one.name for one in labeller.lexicon.classes() if one.parent is verb_class]
+    entry = _class(verb_class, compiled) | {"members": sorted(verb_class.members)}
+    return {"classes": [entry], "see_also": below}
+
+
+def describe(labeller: Labeller, name: str) -> dict[str, Any]:
+    """Look up a class, or else a verb."""
+    verb_class = labeller.lexicon.get(name)
+    return describe_class(labeller, verb_class) if verb_class else describe_verb(labeller, name)
+
+
+def _class(verb_class: VerbClass, frames: Iterable[Frame]) -> dict[str, Any]:
+    roles = [role + (f" [{_text(limit)}]" if limit else "") for role, limit in verb_class.roles.items()]
+    return {"class": verb_class.name, "roles": roles, "frames": list(map(_frame, frames))}
 
 
 def _frame(frame: Frame) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from grewpy_srl.errors import Error, did_you_mean
 from grewpy_srl.graph.features import COLUMN_FEATURES, FEATS_NAMES, NUMERIC_NAMES
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files, read_tables
+from grewpy_srl.language.files import Files, Table, read_tables
 from grewpy_srl.language.names import all_clauses, feature_tests
 from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.resources import RULES
@@ -29,6 +29,8 @@ def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None) -> Iterator[Error
                     yield from inventory.feature(test.at, test.name, test.expected)
             if isinstance(clause, s.EdgeClause):
                 yield from inventory.label_test(clause.at, clause.test)
+                if lexicon and rule in rules.extra_rules and rule.name.partition(".")[0] in v.STAGES[1:]:
+                    yield from inventory.converted_labels(clause.at, clause.test)
         for command in rule.syntax.commands:
             if isinstance(command, s.Shift):
                 yield from inventory.label_test(command.at, command.test)
@@ -48,7 +50,7 @@ class Inventory:
     def __init__(self, rules: RuleSet, lexicon: Lexicon | None) -> None:
         self.config = rules.config
         self.features = {*FEATS_NAMES, *COLUMN_FEATURES, *NUMERIC_NAMES, *known.MISC_NAMES, v.CLASS, v.ROLES}
-        penn = read_tables((s.LexiconPart(s.Place(s.File("", ""), 0, 0), "tags", str(_PENN_TAGS)),), Files())["tags"]
+        penn, self.converted = _table("penn-tags.tsv"), _table("labels.tsv").index("old").keys()
         self.values = {name: set(values) for name, values in known.VALUES.items()}
         self.values |= {"upos": {*known.UNIVERSAL_TAGS, *known.OTHER_TAGS}, "xpos": set(penn.index("penn"))}
         self.relations, self.subtypes = {*known.RELATIONS, *(v.FAMILIES if lexicon else ())}, set(known.SUBTYPES)
@@ -109,6 +111,12 @@ class Inventory:
                     at, "subtype", features["2"].partition(":")[0], {one.partition(":")[0] for one in self.subtypes}
                 )
 
+    def converted_labels(self, at: s.Place, test: s.LabelTest) -> Iterator[Error]:
+        """Authors copy labels from their own trees, but the later stages see only UD 2."""
+        if test.labels and not test.negated and self.converted >= set(test.labels):
+            hint = "the stage `normalize` turns every tree into UD 2; `trace --all` shows what becomes of the label"
+            yield at.error(f"no edge is labelled `{test.labels[0]}` at this stage", hint)
+
     def new_label(self, at: s.Place, label: str) -> Iterator[Error]:
         """In a pipeline, an edge that is nearly one of the vocabulary would be added and never read."""
         family, name, _ = v.LABELS[label]
@@ -124,7 +132,11 @@ class Inventory:
             yield from _unknown(at, "deep relation", name.partition(":")[0], _DEEP)
 
 
-_PENN_TAGS = RULES / "normalize" / "penn-tags.tsv"
+def _table(name: str) -> Table:
+    part = s.LexiconPart(s.Place(s.File("", ""), 0, 0), name, str(RULES / "normalize" / name))
+    return read_tables((part,), Files())[name]
+
+
 _DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", "passes")
 
 

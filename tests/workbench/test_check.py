@@ -36,6 +36,7 @@ def rule(pattern, commands="", rest=""):
         (f"package frames {{ {rule('X -> Y', 'add_edge X -[role:Agnet]-> Y')} }}", "did you mean `Agent`"),
         (f"package syntax {{ {rule('X -> Y', 'add_edge X -[deep:sbj]-> Y')} }}", "did you mean `subj`"),
         (f"package arguments {{ {rule('X -> Y', 'add_edge X -[slot:first]-> Y')} }}", "the slots are"),
+        (f"package syntax {{ {rule('X -[dobj]-> Y')} }}", "turns every tree into UD 2"),
         ("amend give-13.1 { frame { NP.Agent V NP.Recipeint } }", "did you mean `Recipient`"),
         ("amend give-13.1 { frame { NP.Agent V {+lok} NP.Theme } }", "class of prepositions"),
         ("amend give-13.1 { prefer { lned } }", "did you mean `lend`"),

@@ -47,3 +47,13 @@ def test_lexicon_show_gives_sources_and_patterns():
     assert "give-13.1.grs:14" in shown
     assert "V -[slot:obl:to]-> Recipient" in shown
     assert "did you mean `persuade`" in run("lexicon", "show", "pursuade", status=1).stderr
+
+
+def test_lexicon_show_takes_a_class():
+    shown = run("lexicon", "show", "give-13.1").stdout
+    assert all(part in shown for part in ("lend, loan", "V -[slot:obl:to]-> Recipient", "See also: give-13.1-1"))
+
+
+def test_diff_reads_plain_text(write, spacy_model):
+    shown = run("diff", "--text", write("a.txt", "Ann came and sang."), "--disable", "coordination").stdout
+    assert "sang: Ann" in shown
