@@ -16,9 +16,9 @@ from grewpy_srl.workbench.profile import profile
 
 # What the shipped rules score. A change that lowers one fails here; one that raises it should raise the floor.
 FLOORS = {
-    "ewt/dev": {"roles": 86.35, "arguments": 95.3, "classes": 90.7, "labels": 82.0},
-    "ewt/train": {"roles": 86.3, "arguments": 95.25, "classes": 90.55, "spans": 97.9},
-    "framenet/dev": {"roles": 88.6, "arguments": 91.35, "spans": 90.15},
+    "ewt/dev": {"roles": 86.35, "arguments": 95.3, "classes": 90.75, "labels": 82.05},
+    "ewt/train": {"roles": 86.35, "arguments": 95.25, "classes": 90.6, "spans": 97.9},
+    "framenet/dev": {"roles": 88.7, "arguments": 91.5, "spans": 90.15},
 }
 
 
