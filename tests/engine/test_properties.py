@@ -176,7 +176,7 @@ def either_search(request):
         yield
 
 
-@settings(max_examples=500)
+@settings(max_examples=700)
 @given(seeds)
 def test_onf_equals_trying_every_rule_afresh_after_each_step(either_search, chance):
     rules, graph, successors = random_case(chance)
