@@ -42,8 +42,7 @@ class Pattern:
     def search(self) -> Callable[..., list[Binding]]:
         """Return all the matches in a graph, in no particular order."""
         code = Code()
-        refusal = code.constant(lambda: runtime.too_many_matches(self.request.clauses[0].at))
-        return self._compile(code, f"if len(found) > {runtime.MAX_MATCHES}: {refusal}()")
+        return self._compile(code, f"if len(found) > {runtime.MAX_MATCHES}: {code.call(self._refuse)}")
 
     @cached_property
     def glance(self) -> Callable[..., list[Binding] | Literal[True]]:
@@ -61,8 +60,11 @@ class Pattern:
         for batch in filter(None, self._batches(graph, ())):
             count += len(batch)
             if count > runtime.MAX_MATCHES:
-                runtime.too_many_matches(self.request.clauses[0].at)
+                self._refuse()
             yield sorted(batch)
+
+    def _refuse(self) -> None:
+        runtime.too_many_matches(self.request.clauses[0].at)
 
     def _batches(self, graph: Graph, nodes: tuple[int, ...]) -> Iterator[list[Binding]]:
         if (found := self.glance(graph, *nodes)) is not True:

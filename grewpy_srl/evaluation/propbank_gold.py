@@ -9,7 +9,7 @@ from grewpy_srl.corpus.inputs import Corpus, PathLike
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.evaluation.gold import GoldArgument, GoldCorpus, GoldPredicate, GoldSentence
 from grewpy_srl.graph import Block, read_graph
-from grewpy_srl.graph.reader import LEMMA, UPOS
+from grewpy_srl.graph.reader import ABSENT, LEMMA, UPOS
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.words import source_of
 from grewpy_srl.lexicon.catalogue import data_set
@@ -38,7 +38,7 @@ def propbank_gold(paths: Sequence[PathLike], propbank: PropBank, verbnet: PathLi
 def _predicates(block: Block, links_of: dict[str, list[Link]], corpus: GoldCorpus) -> list[GoldPredicate]:
     source = source_of(read_graph(block, enhanced=False))
     rows = source.rows
-    marked = [number for number, row in enumerate(rows, 1) if len(row) > _SENSE and row[_SENSE] not in ("_", "")]
+    marked = [number for number, row in enumerate(rows, 1) if len(row) > _SENSE and row[_SENSE] not in ABSENT]
     for row, index in zip(rows, source.row_lines, strict=True) if marked else ():
         if len(row) <= _SENSE + len(marked):
             raise source.error(index, f"expected a column for each of the {len(marked)} predicates")
@@ -77,7 +77,7 @@ def _valid_links(propbank: PropBank, lexicon: Lexicon) -> dict[str, list[Link]]:
     for roleset in propbank.rolesets.values():
         linked.update(link.resource for link in roleset.links if link.target[:1].isdigit())
         for link in roleset.links:
-            if link.resource != "FrameNet" and link.target in roles:
+            if not link.is_to_frame and link.target in roles:
                 role = roles[link.target].get(link.role.replace("-", "_"), "")
                 versions.setdefault(link.resource, {}).setdefault(roleset.name, []).append(link._replace(role=role))
                 found[link.resource] += bool(role)

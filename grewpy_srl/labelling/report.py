@@ -72,6 +72,7 @@ class _Reporter:
         ]
         named = decision.reading.sense.verb_class.name if decision.reading else graph.features[clause.verb].get(v.CLASS)
         graph.set_feature(clause.verb, v.CLASS, named)
+        # A meaning quotes its arguments, "nobody" too, so only the verb's own negation is put around it.
         negated = v.NEGATION in clause.modifiers.values()
         return Predicate(
             id=clause.verb,

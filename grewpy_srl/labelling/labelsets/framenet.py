@@ -47,7 +47,7 @@ class FrameNetLabels:
             roleset = choose_roleset(self.propbank, predicate)
             votes = self._frames(predicate, roleset, lexicon)
             if votes:
-                elements = {frame: self._elements(frame, predicate, roleset, lexicon) for frame in votes}
+                elements = self._elements(votes, predicate, roleset, lexicon)
                 predicate.sense = max(votes, key=lambda frame: (votes[frame], len(elements[frame])))
                 for index, element in elements[predicate.sense].items():
                     predicate.arguments[index].label = element
@@ -72,21 +72,31 @@ class FrameNetLabels:
             del likely[frame]
         return likely
 
-    def _elements(self, frame: str, predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon) -> dict[int, str]:
-        """Give arguments an element each: by the rules, the roleset, the class, or as other verbs of the frame do."""
+    def _elements(
+        self, frames: Iterable[str], predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon
+    ) -> dict[str, dict[int, str]]:
+        """Give the arguments each frame's elements: by the rules, the roleset, the class, or as its other verbs do."""
+        roles = [argument.role or "" for argument in predicate.arguments]
         names = [role_names(argument, lexicon) for argument in predicate.arguments]
         numbered = numbers(predicate, roleset, lexicon)
-        links = (link for link in _frame_links(roleset) if link.target == frame)
-        roles = (argument.role or "" for argument in predicate.arguments)
-        offers = [(index, element) for index, role in enumerate(roles) for element in lexicon.words(frame, role)]
-        offers += [(numbered.index(link.number), link.role.capitalize()) for link in links if link.number in numbered]
-        offers += _offers(self.by_class.get(top_number(predicate.verb_class or ""), {}).get(frame, ()), names)
-        offers += _offers(self.by_frame.get(frame, ()), names)
-        chosen: dict[int, str] = {}
-        for index, element in offers:
-            if element not in chosen.values():
-                chosen.setdefault(index, element)
-        return chosen
+        links = [link for link in _frame_links(roleset) if link.number in numbered]
+        of_class = self.by_class.get(top_number(predicate.verb_class or ""), {})
+        elements = {}
+        for frame in frames:
+            offers = [(index, element) for index, role in enumerate(roles) for element in lexicon.words(frame, role)]
+            offers += [(numbered.index(link.number), link.role.capitalize()) for link in links if link.target == frame]
+            offers += _offers([*of_class.get(frame, ()), *self.by_frame.get(frame, ())], names)
+            elements[frame] = _first_come(offers)
+        return elements
+
+
+def _first_come(offers: Iterable[tuple[int, str]]) -> dict[int, str]:
+    """Give each argument the first element offered to it that no other has."""
+    chosen: dict[int, str] = {}
+    for index, element in offers:
+        if element not in chosen.values():
+            chosen.setdefault(index, element)
+    return chosen
 
 
 def _offers(pairs: Iterable[Pair], names: Sequence[set[str]]) -> Iterator[tuple[int, str]]:
