@@ -20,7 +20,7 @@ from grewpy_srl.evaluation.gold import GoldCorpus, GoldSentence, read_gold
 from grewpy_srl.evaluation.parallel import parallel_map
 from grewpy_srl.evaluation.scoring import Judgement, Score, measure, percent, role_counts, score_sentence
 from grewpy_srl.graph import Block
-from grewpy_srl.labelling.backoff import Model
+from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.jobs import train
 from grewpy_srl.labelling.settings import MODELS
 from grewpy_srl.labelling.text import Parser

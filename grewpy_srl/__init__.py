@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from grewpy_srl.engine import Match, Query, RuleSet
     from grewpy_srl.errors import Error
     from grewpy_srl.graph import Graph, read_graphs, write_graph
-    from grewpy_srl.labelling.backoff import Model
+    from grewpy_srl.labelling.choice.backoff import Model
     from grewpy_srl.labelling.labeller import Labeller
-    from grewpy_srl.labelling.results import Argument, Modifier, Phrase, Predicate, Sentence
+    from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate, Sentence
     from grewpy_srl.labelling.settings import Settings
 
 __all__ = [
@@ -42,7 +42,7 @@ __all__ = [
     "read_graphs",
     "write_graph",
 ]
-_MODULES = "errors graph engine corpus.inputs corpus.workers labelling.results labelling.labeller"
+_MODULES = "errors graph engine corpus.inputs corpus.workers labelling.results.objects labelling.labeller"
 
 
 def __getattr__(name: str) -> object:

@@ -12,8 +12,8 @@ from grewpy_srl.corpus.inputs import Corpus
 from grewpy_srl.corpus.output import open_output
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import Error
+from grewpy_srl.labelling.clauses.words import read_forest
 from grewpy_srl.labelling.jobs import adapt
-from grewpy_srl.labelling.words import read_forest
 from grewpy_srl.render.html import trace_page
 from grewpy_srl.render.trace import trace_view, why_view
 from grewpy_srl.workbench.notation import write_tree

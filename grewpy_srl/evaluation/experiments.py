@@ -15,7 +15,7 @@ from grewpy_srl.evaluation.evaluate import analyse, score, total
 from grewpy_srl.evaluation.gold import GoldCorpus, GoldSentence
 from grewpy_srl.evaluation.parallel import OnProgress, parallel_map
 from grewpy_srl.evaluation.scoring import measure, percent
-from grewpy_srl.labelling.backoff import LEVELS, Model, Observation
+from grewpy_srl.labelling.choice.backoff import LEVELS, Model, Observation
 from grewpy_srl.labelling.jobs import observations
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import MODELS, Settings

@@ -14,10 +14,10 @@ from grewpy_srl.evaluation.framenet import AnnotatedSentence, Annotation, FrameN
 from grewpy_srl.evaluation.gold import GoldArgument, GoldCorpus, GoldPredicate, GoldSentence
 from grewpy_srl.evaluation.parallel import parallel_map
 from grewpy_srl.graph import Block, read_graph
+from grewpy_srl.labelling.clauses.words import Words
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.spans import Span
+from grewpy_srl.labelling.results.spans import Span
 from grewpy_srl.labelling.text import Parser, to_conllu
-from grewpy_srl.labelling.words import Words
 from grewpy_srl.lexicon.semlink import RoleMap
 from grewpy_srl.resources import CORPORA
 

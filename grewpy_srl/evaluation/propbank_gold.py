@@ -10,8 +10,8 @@ from grewpy_srl.errors import CorpusError
 from grewpy_srl.evaluation.gold import GoldArgument, GoldCorpus, GoldPredicate, GoldSentence
 from grewpy_srl.graph import Block, read_graph
 from grewpy_srl.graph.reader import ABSENT, LEMMA, UPOS
+from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.words import source_of
 from grewpy_srl.lexicon.catalogue import data_set
 from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.lexicon.propbank import Link, PropBank

@@ -13,10 +13,10 @@ from grewpy_srl.corpus.output import open_output
 from grewpy_srl.corpus.resume import Progress, by_file
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.graph import Block
-from grewpy_srl.labelling import formats
-from grewpy_srl.labelling.backoff import Context, Model, Observation
+from grewpy_srl.labelling.choice.backoff import Context, Model, Observation
 from grewpy_srl.labelling.labeller import Analysis, Labeller
-from grewpy_srl.labelling.results import Sentence
+from grewpy_srl.labelling.results import formats
+from grewpy_srl.labelling.results.objects import Sentence
 
 if TYPE_CHECKING:
     from grewpy_srl.labelling.text import Parser

@@ -16,17 +16,17 @@ from grewpy_srl.graph import Block, Graph
 from grewpy_srl.graph.blocks import sentences_in
 from grewpy_srl.graph.graph import ANCHOR
 from grewpy_srl.labelling import vocabulary as v
-from grewpy_srl.labelling.backoff import Model
-from grewpy_srl.labelling.choice import Chooser, Decision
-from grewpy_srl.labelling.clauses import Clause, predicates, read_clause
-from grewpy_srl.labelling.matching import EXACT, FrameMatcher
-from grewpy_srl.labelling.report import report
-from grewpy_srl.labelling.restrictions import Restrictions
-from grewpy_srl.labelling.results import Sentence
+from grewpy_srl.labelling.choice.backoff import Model
+from grewpy_srl.labelling.choice.restrictions import Restrictions
+from grewpy_srl.labelling.choice.roles import Chooser, Decision
+from grewpy_srl.labelling.clauses.clause import Clause, predicates, read_clause
+from grewpy_srl.labelling.clauses.words import read_forest, source_of
+from grewpy_srl.labelling.frames.matching import EXACT, FrameMatcher
+from grewpy_srl.labelling.frames.senses import Sense, Verbs
+from grewpy_srl.labelling.results.objects import Sentence
+from grewpy_srl.labelling.results.report import report
+from grewpy_srl.labelling.results.spans import Span, Spans
 from grewpy_srl.labelling.settings import MODELS, Settings
-from grewpy_srl.labelling.spans import Span, Spans
-from grewpy_srl.labelling.verbs import Sense, Verbs
-from grewpy_srl.labelling.words import read_forest, source_of
 from grewpy_srl.language.files import Files
 from grewpy_srl.language.syntax import Class
 from grewpy_srl.lexicon.classes import Lexicon
@@ -36,7 +36,7 @@ from grewpy_srl.resources import RULES
 if TYPE_CHECKING:
     from conllu import TokenList
 
-    from grewpy_srl.labelling.labelsets import LabelSet
+    from grewpy_srl.labelling.results.labelsets import LabelSet
 
 # The spans of each verb's arguments, by the verb's ID.
 Supplied = Mapping[int, Sequence[Span]]
@@ -65,7 +65,7 @@ class Labeller:
         settings = replace(settings, rules=settings.rules or RULES / "main.grs")
         self.__setstate__((settings, Files(), Model.load(settings.model or RULES / "model.json"), None))
         if settings.labels:
-            from grewpy_srl.labelling.labelsets import load_label_set
+            from grewpy_srl.labelling.results.labelsets import load_label_set
 
             self.label_set: LabelSet | None = load_label_set(settings.labels)
 

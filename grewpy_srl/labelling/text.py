@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from grewpy_srl.errors import CorpusError, DataError, missing_extra
 from grewpy_srl.graph import Block
 from grewpy_srl.graph.reader import check_encoding
-from grewpy_srl.labelling.words import straight
+from grewpy_srl.labelling.clauses.words import straight
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from grewpy_srl.labelling.results import Sentence
+from grewpy_srl.labelling.results.objects import Sentence
 from grewpy_srl.render.terminal import NOTE, PLACE, ROLE, VERB, Screen, View, grid, indented, text
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from grewpy_srl.errors import RuleError, did_you_mean
-from grewpy_srl.labelling.frames import Frame, compile_frame
+from grewpy_srl.labelling.frames.patterns import Frame, compile_frame
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.vocabulary import WORD
 from grewpy_srl.language.syntax import Restriction

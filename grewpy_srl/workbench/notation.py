@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from grewpy_srl.graph import Block, Graph
 from grewpy_srl.graph.reader import DEPREL, FEATS, FORM, HEAD, LEMMA, UPOS, XPOS
 from grewpy_srl.graph.structure import is_projective
-from grewpy_srl.labelling.words import source_of
+from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.language.syntax import Place
 from grewpy_srl.workbench.known import UNIVERSAL_TAGS
 

@@ -15,10 +15,10 @@ from grewpy_srl.engine.pattern import Pattern
 from grewpy_srl.engine.runtime import Failure as MatchFailure
 from grewpy_srl.errors import CorpusError, RewriteError, RuleError, did_you_mean
 from grewpy_srl.graph import Block, Graph
+from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.labelling.vocabulary import LABELS, ROLE
-from grewpy_srl.labelling.words import source_of
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Files
 from grewpy_srl.language.names import Scope, check_request, declared_nodes, feature_tests

@@ -11,8 +11,8 @@ from grewpy_srl.errors import CorpusError, Error, RewriteError
 from grewpy_srl.graph import Block, Graph, read_graph
 from grewpy_srl.graph.graph import CREATE, DESTROY, GAIN, LINK, LOSE, PLACE, UNLINK
 from grewpy_srl.graph.reader import ID, UPOS, XPOS
+from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.words import source_of
 from grewpy_srl.workbench.verbs import VerbTrace, trace_verbs
 
 MAX_RESULTS = 10

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from grewpy_srl.labelling.choice import Scored
-from grewpy_srl.labelling.clauses import Clause
+from grewpy_srl.labelling.choice.roles import Scored
+from grewpy_srl.labelling.clauses.clause import Clause
+from grewpy_srl.labelling.frames.matching import BORROWED, LOOSE, MARKED
 from grewpy_srl.labelling.labeller import Analysed, Analysis, Labeller
-from grewpy_srl.labelling.matching import BORROWED, LOOSE, MARKED
-from grewpy_srl.labelling.results import Predicate
+from grewpy_srl.labelling.results.objects import Predicate
 
 
 @dataclass

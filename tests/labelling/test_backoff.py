@@ -4,7 +4,7 @@ import pytest
 from support import TOP, run, tree
 
 from grewpy_srl import Error, Labeller, Model
-from grewpy_srl.labelling.backoff import Context
+from grewpy_srl.labelling.choice.backoff import Context
 
 # "Ann zorped it" fits both frames; with "to Bob" only the second does.
 RULES = "class z-200 { members { zorp } frame { NP.Agent V NP.Patient {?at} NP.Goal } frame { NP.Agent V NP.Theme {?to} NP.Goal } }"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import GIVE, SAMPLE, TOP, flat, roles, rows, tree
 
 from grewpy_srl import Corpus, Error, Labeller
-from grewpy_srl.labelling.formats import to_conllu
+from grewpy_srl.labelling.results.formats import to_conllu
 from grewpy_srl.workbench.samples import read_samples
 
 GAVE = {("give", "Agent", "Ann"), ("give", "Theme", "a book"), ("give", "Recipient", "to Bob")}

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from grewpy_srl.labelling.labelsets.propbank import choose_roleset, defined_label, numbers, role_names
-from grewpy_srl.labelling.results import Predicate, Sentence
+from grewpy_srl.labelling.results.labelsets.propbank import choose_roleset, defined_label, numbers, role_names
+from grewpy_srl.labelling.results.objects import Predicate, Sentence
 from grewpy_srl.lexicon.catalogue import data_set
 from grewpy_srl.lexicon.classes import Lexicon, top_number
 from grewpy_srl.lexicon.propbank import Link, PropBank, Roleset

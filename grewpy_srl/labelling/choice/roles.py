@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grewpy_srl.graph import Graph
-from grewpy_srl.labelling.backoff import Choice, Context, Model
-from grewpy_srl.labelling.clauses import Clause
-from grewpy_srl.labelling.matching import EXACT, Reading
-from grewpy_srl.labelling.restrictions import Restrictions
+from grewpy_srl.labelling.choice.backoff import Choice, Context, Model
+from grewpy_srl.labelling.choice.restrictions import Restrictions
+from grewpy_srl.labelling.clauses.clause import Clause
+from grewpy_srl.labelling.frames.matching import EXACT, Reading
 from grewpy_srl.labelling.vocabulary import FAMILIES, LABELS
 from grewpy_srl.labelling.weights import Weights
 from grewpy_srl.lexicon.classes import Lexicon

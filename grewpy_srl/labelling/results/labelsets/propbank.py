@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from grewpy_srl.labelling.results import Argument, Predicate, Sentence
+from grewpy_srl.labelling.results.objects import Argument, Predicate, Sentence
 from grewpy_srl.labelling.vocabulary import OBJECT, OBLIQUE, SUBJECT
 from grewpy_srl.lexicon.classes import Lexicon, top_number
 from grewpy_srl.lexicon.propbank import PropBank, Roleset

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Graph
-from grewpy_srl.labelling.clauses import Clause, Slot
-from grewpy_srl.labelling.frames import PATTERNS, Element, Frame, Shape, compile_frame, expand
-from grewpy_srl.labelling.verbs import Sense
+from grewpy_srl.labelling.clauses.clause import Clause, Slot
+from grewpy_srl.labelling.frames.patterns import PATTERNS, Element, Frame, Shape, compile_frame, expand
+from grewpy_srl.labelling.frames.senses import Sense
 from grewpy_srl.labelling.vocabulary import NOMINAL, OBLIQUE, SUBJECT
 from grewpy_srl.labelling.weights import Weights
 from grewpy_srl.language import syntax as s

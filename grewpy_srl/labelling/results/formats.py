@@ -11,8 +11,8 @@ from grewpy_srl.graph import Graph
 from grewpy_srl.graph.reader import ABSENT, DEPS, MISC
 from grewpy_srl.graph.writer import deps_cell, edit_line
 from grewpy_srl.labelling import vocabulary as v
-from grewpy_srl.labelling.results import Argument, Modifier, Phrase, Sentence
-from grewpy_srl.labelling.words import source_of
+from grewpy_srl.labelling.clauses.words import source_of
+from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Sentence
 
 TSV_COLUMNS = "file sent_id verb_id verb class voice negated role label head_id head start end text source confidence"
 _OURS = (f"{v.CLASS}=", f"{v.ROLES}=")

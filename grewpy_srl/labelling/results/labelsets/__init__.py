@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Protocol
 
 from grewpy_srl.errors import DataError
-from grewpy_srl.labelling.labelsets.framenet import FrameNetLabels
-from grewpy_srl.labelling.labelsets.propbank import PropBankLabels
-from grewpy_srl.labelling.results import Sentence
+from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels
+from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
+from grewpy_srl.labelling.results.objects import Sentence
 from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.lexicon.propbank import PropBank
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling import vocabulary as v
-from grewpy_srl.labelling.clauses import Clause
+from grewpy_srl.labelling.clauses.clause import Clause
 from grewpy_srl.lexicon.classes import Lexicon
 
 Span = tuple[int, int]

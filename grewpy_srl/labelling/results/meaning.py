@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 
-from grewpy_srl.labelling.matching import Reading
+from grewpy_srl.labelling.frames.matching import Reading
 
 _NAME = re.compile(r"\??[A-Za-z][\w-]*")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Graph
-from grewpy_srl.labelling.clauses import Slot
+from grewpy_srl.labelling.clauses.clause import Slot
 from grewpy_srl.labelling.vocabulary import NOMINAL
 from grewpy_srl.language.syntax import Restriction
 from grewpy_srl.lexicon.classes import Lexicon

@@ -7,13 +7,13 @@ from typing import Any
 from grewpy_srl.engine import Run
 from grewpy_srl.graph.graph import LINK
 from grewpy_srl.labelling import vocabulary as v
-from grewpy_srl.labelling.choice import Decision, Verdict
-from grewpy_srl.labelling.clauses import Clause
-from grewpy_srl.labelling.meaning import instantiate
-from grewpy_srl.labelling.results import Argument, Modifier, Phrase, Predicate, Sentence
+from grewpy_srl.labelling.choice.roles import Decision, Verdict
+from grewpy_srl.labelling.clauses.clause import Clause
+from grewpy_srl.labelling.clauses.words import Words, source_of
+from grewpy_srl.labelling.results.meaning import instantiate
+from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate, Sentence
+from grewpy_srl.labelling.results.spans import Span, Spans
 from grewpy_srl.labelling.settings import Settings
-from grewpy_srl.labelling.spans import Span, Spans
-from grewpy_srl.labelling.words import Words, source_of
 from grewpy_srl.lexicon.classes import Lexicon
 
 

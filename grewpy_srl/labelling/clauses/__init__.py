@@ -1,0 +1,1 @@
+"""Step 1, graph to clauses: each predicate with its slots, in every way that it can be read."""

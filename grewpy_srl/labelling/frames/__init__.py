@@ -1,0 +1,1 @@
+"""Step 2, clause to readings: the classes of its verb, and how each of their frames fits."""

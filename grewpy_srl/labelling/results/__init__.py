@@ -1,0 +1,1 @@
+"""Step 4, decisions to results: spans, result objects, label sets, meaning and formats."""
