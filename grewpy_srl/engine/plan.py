@@ -240,7 +240,7 @@ def cost_of_labels(test: s.LabelTest) -> float:
 
 def cost_of_values(name: str, values: frozenset[str] | None) -> float:
     if name in ("lemma", "form"):
-        return 90 if values is None else 2 - 1 / len(values)
+        return 90 if values is None else 2 - 1 / (len(values) + 1)
     if name in ("upos", "xpos"):
         return 90 if values is None else 4 + 2 * len(values)
     return 9 if values is None else 5

@@ -40,16 +40,17 @@ class RuleSet:
         self.extra = tuple(map(str, extra))
         self.tree = Tree(self.files)
         self.tree.add(self.files.read(path))
-        own = {id(member) for _, member in self.tree.root.walk()}
+        own = {package.path_of(member.name) for package, member in self.tree.root.walk()}
         for other in self.extra:
             self.tree.add(self.files.read(other), join=True)
+        self.word_sets = self.tree.expand_word_sets()
         self.rules: dict[str, Rule] = {}
         self.names: list[str] = []
         for package, member in self.tree.root.walk():
             self.names.append(name := package.path_of(member.name))
             if isinstance(member, s.Rule):
                 self.rules[name] = Rule(name, member, self.config, self.files)
-        self.extra_rules = [rule for rule in self.rules.values() if id(rule.syntax) not in own]
+        self.extra_rules = [rule for rule in self.rules.values() if rule.name not in own]
         self.disabled: set[str] = set()
         self._strategies: dict[str, Strategy] = {}
         self._building: list[str] = []

@@ -66,6 +66,9 @@ class Builder:
     def include(self, at: Place, path: Token) -> s.Link:
         return s.Link(at, "include", text_of(path))
 
+    def word_set(self, at: Place, name: Token, *members: str | s.SetName) -> s.WordSet:
+        return s.WordSet(at, str(name), self.values(at, *members))
+
     def rule(self, at: Place, name: Token, files: Any, request: s.Request, commands: Any, *inline: Token) -> s.Rule:
         parts = list(files or ())
         for token in inline:
@@ -105,6 +108,8 @@ class Builder:
         return s.Test(at, str(name), negated=True)
 
     def valued(self, at: Place, name: str, operator: str, expected: Any) -> s.Test:
+        if isinstance(expected, s.Values):
+            return s.Test(at, str(name), operator == "<>", expected.words, sets=expected.sets)
         values = frozenset(expected) if type(expected) is tuple else expected
         return s.Test(at, str(name), operator == "<>", values)
 
@@ -113,8 +118,12 @@ class Builder:
             raise at.error("a fallback cannot follow `<>`", "write `f=a/g=b`, inside `without` to negate it")
         return s.Test(at, str(name), False, frozenset({value}), (str(other), frozenset({other_value})))
 
-    def values(self, at: Place, *values: str) -> frozenset[str]:
-        return frozenset(values)
+    def values(self, at: Place, *members: str | s.SetName) -> s.Values:
+        words = frozenset(member for member in members if isinstance(member, str))
+        return s.Values(words, tuple(member for member in members if isinstance(member, s.SetName)))
+
+    def set_name(self, at: Place, token: Token) -> s.SetName:
+        return s.SetName(at, token[1:])
 
     def regex(self, at: Place, token: Token) -> s.Regex:
         if token.type == "STR_REGEX":
@@ -265,8 +274,8 @@ class Builder:
 
     # ---- The verb lexicon
 
-    def lexicon_folder(self, at: Place, path: Token) -> s.Link:
-        return s.Link(at, "lexicon", text_of(path))
+    def resource(self, at: Place, kind: Token, path: Token) -> s.Link:
+        return s.Link(at, str(kind), text_of(path))
 
     def define(self, at: Place, kind: Token, names: tuple[str, ...], words: tuple[str, ...]) -> s.Define:
         return s.Define(at, str(kind), names, words)

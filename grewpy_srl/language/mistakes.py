@@ -13,6 +13,7 @@ _TERMINALS = {
     "NAME": "a name",
     "PATH": "a strategy",
     "FIELD": "a feature such as X.lemma",
+    "SET_NAME": "a word set such as @speech",
     "NUMBER": "a number",
     "STRING": "a quoted string",
     "STR_REGEX": "a regex",

@@ -142,6 +142,8 @@ def _check_block(clauses: tuple[s.Clause, ...], outer: Scope) -> Scope:
 def _check_clause(clause: s.Clause, scope: Scope) -> None:
     for owner, test in feature_tests(clause):
         scope.need_field(s.Field(owner, test.name), test.at, METADATA)
+        for at, name in test.sets:
+            raise at.error(f"unknown word set `{name}`", "only rules can name a set; here, list its words: a|b|c")
         other = test.expected if isinstance(test.expected, s.Field) else None
         if other:
             scope.need_field(other, test.at, METADATA)

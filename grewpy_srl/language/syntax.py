@@ -69,6 +69,20 @@ class Measure(NamedTuple):
     nodes: tuple[str, ...]
 
 
+class SetName(NamedTuple):
+    """`@name`."""
+
+    at: Place
+    name: str
+
+
+class Values(NamedTuple):
+    """A list of plain values and word sets."""
+
+    words: frozenset[str]
+    sets: tuple[SetName, ...]
+
+
 class Test(NamedTuple):
     """A test on one feature. Without `expected` it asks for presence or, if negated, for absence."""
 
@@ -77,6 +91,8 @@ class Test(NamedTuple):
     negated: bool = False
     expected: frozenset[str] | Regex | Field | None = None
     fallback: tuple[str, frozenset[str]] | None = None
+    sets: tuple[SetName, ...] = ()
+    """The word sets that are still to be added to `expected`. A loaded rule has none."""
 
 
 class LabelTest(NamedTuple):
@@ -255,8 +271,14 @@ class Package(NamedTuple):
     declarations: tuple[Declaration, ...]
 
 
+class WordSet(NamedTuple):
+    at: Place
+    name: str
+    values: Values
+
+
 class Link(NamedTuple):
-    """`include`, `import` or `lexicon`, with a path."""
+    """`include`, `import`, `lexicon`, `model` or `tables`, with a path."""
 
     at: Place
     kind: str
@@ -325,4 +347,4 @@ class Define(NamedTuple):
     words: tuple[str, ...]
 
 
-Declaration = Rule | Strat | Package | Link | Class | Define
+Declaration = Rule | Strat | Package | WordSet | Link | Class | Define

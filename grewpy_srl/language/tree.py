@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Files
 from grewpy_srl.language.parser import parse_file
+from grewpy_srl.language.wordsets import WordSets
 
 MAX_NESTING = 50
 MAX_LINKS = 5000
@@ -49,11 +50,20 @@ class Tree:
     files: Files
     root: Package = field(default_factory=Package)
     lexicon: list[s.Class | s.Define | s.Link] = field(default_factory=list)
+    word_sets: list[s.WordSet] = field(default_factory=list)
     _links: int = 0
 
     def add(self, file: s.File, *, join: bool = False) -> None:
         """Add a file's declarations. With `join`, a package that exists already is reopened."""
         self._declare(parse_file(file), self.root, (os.path.realpath(file.path),), join)
+
+    def expand_word_sets(self) -> WordSets:
+        """Once every file is added, put the words of each set into the rules that name it."""
+        sets = WordSets(self.word_sets)
+        for package, member in self.root.walk():
+            if isinstance(member, s.Rule):
+                package.members[member.name] = member._replace(request=sets.expand(member.request))
+        return sets
 
     def _declare(
         self, declarations: Iterable[s.Declaration], into: Package, chain: tuple[str, ...], join: bool
@@ -68,6 +78,8 @@ class Tree:
                     self._declare(declaration.declarations, inner, (*chain, ""), join)
                 case s.Link(kind="include" | "import"):
                     self._follow(declaration, into, chain, join)
+                case s.WordSet():
+                    self.word_sets.append(declaration)
                 case _:
                     self.lexicon.append(declaration)
 

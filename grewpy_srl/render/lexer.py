@@ -34,6 +34,9 @@ class GrsLexer(RegexLexer):
             (r"(=|<>)(\s*)(/(?:[^/\\\n]|\\.)*/i?)", bygroups(Operator, Whitespace, String.Regex)),  # type: ignore[no-untyped-call]
             (r"([-=]\[\^?)([^\]]*)(\][-=]>)", bygroups(Operator, Name.Label, Operator)),  # type: ignore[no-untyped-call]
             (r"(rule|package|strat|class|amend)(\s+)([\w.'-]+)", bygroups(Keyword, Whitespace, Name.Function)),  # type: ignore[no-untyped-call]
+            (r"(words)(\s+)([\w'$-]+)(?=\s*\{)", bygroups(Keyword, Whitespace, Name.Constant)),  # type: ignore[no-untyped-call]
+            (r'(?:model|tables)(?=\s*")', Keyword),
+            (r"@\w(?:[\w'$-]*[\w'$])?", Name.Constant),
             (words(_BLOCKS.split(), suffix=_END), Keyword),
             (words(_COMMANDS.split() + _STRATEGIES.split(), suffix=_END), Name.Builtin),
             (r"(NP|VP|ADJ|ADV)(\.[\w-]+)", bygroups(Name, Name.Attribute)),  # type: ignore[no-untyped-call]
@@ -50,6 +53,7 @@ _STYLES: dict[Any, str] = {
     Name.Builtin: "blue",
     Name.Label: "green",
     Name.Attribute: "cyan",
+    Name.Constant: "cyan",
     String: "yellow",
     Comment: "dim",
 }
