@@ -12,7 +12,8 @@ from grewpy_srl.evaluation.parallel import OnProgress, parallel_map
 from grewpy_srl.evaluation.scoring import Counts, Judgement, Score, measure, percent, role_counts, score_sentence
 from grewpy_srl.evaluation.statistics import interval, paired_test
 from grewpy_srl.graph.graph import LINK
-from grewpy_srl.labelling.labeller import Analysis, Labeller
+from grewpy_srl.labelling.analysis import Analysis
+from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.vocabulary import DEEP, LABELS
 
 MEASURES = ("paper", "roles", "arguments")

@@ -93,14 +93,14 @@ def _run(settings: Settings, sentences: list[GoldSentence], gold_arguments: bool
 
 def _models(settings: Settings, sentences: Sequence[GoldSentence]) -> list[dict[str, Any]]:
     """Ask each model alone about the gold arguments that frame matching leaves ambiguous."""
-    labeller = Labeller(settings)
+    labeller = Labeller(settings, enable=[*settings.enable, *LEVELS], disable=sorted({*settings.disable} - {*LEVELS}))
     model, rename = _learn(labeller, sentences, True, LEVELS), labeller.chooser.common_name
     cases = []
     for sentence in sentences:
         gold = {predicate.words[0]: predicate.arguments for predicate in sentence.predicates}
-        for clause, _, decision in analyse(labeller, sentence, True).verbs:
-            for slot, verdict in zip(clause.slots, decision.verdicts, strict=True):
-                role = next((a.role for a in gold[clause.verb] if a.spans[0][0] <= slot.head <= a.spans[0][1]), None)
+        for clause, _, decision, _ in analyse(labeller, sentence, True).verbs:
+            for head, verdict in zip(clause.heads, decision.verdicts, strict=True):
+                role = next((a.role for a in gold[clause.verb] if a.spans[0][0] <= head <= a.spans[0][1]), None)
                 if role and verdict.context and len(verdict.candidates) > 1:
                     cases.append((verdict.context, list(map(rename, verdict.candidates)), rename(role)))
     table = []

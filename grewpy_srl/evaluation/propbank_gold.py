@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from grewpy_srl.corpus.inputs import Corpus, PathLike
 from grewpy_srl.errors import CorpusError
@@ -14,15 +14,19 @@ from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.lexicon.catalogue import data_set
 from grewpy_srl.lexicon.classes import Lexicon
-from grewpy_srl.lexicon.propbank import Link, PropBank
+from grewpy_srl.lexicon.propbank import Link, Roleset
+from grewpy_srl.lexicon.propbank_import import read_frames
 
 _SENSE = 10  # the column after the ten standard ones; a column for each predicate follows it
 
 
-def propbank_gold(paths: Sequence[PathLike], propbank: PropBank, verbnet: PathLike | None = None) -> GoldCorpus:
-    """Read the arguments of verbs, and map them through the role links of PropBank's frames."""
+def propbank_gold(
+    paths: Sequence[PathLike], frames: PathLike | None = None, verbnet: PathLike | None = None
+) -> GoldCorpus:
+    """Read the arguments of verbs, and map them through the role links of PropBank: the built-in table, or `frames`."""
     # The gold roles depend on VerbNet as published, and not on our corrections to it.
-    links = _valid_links(propbank, Labeller(verbnet=verbnet, disable=["corrections"]).lexicon)
+    pipeline = Labeller(verbnet=verbnet, disable=["corrections"]).pipeline
+    links = _valid_links(read_frames(frames) if frames else pipeline.propbank, pipeline.lexicon)
     corpus = GoldCorpus("Universal PropBank", [])
     for block in Corpus(paths or [data_set("universal-propbank").require()]):
         if block.meta.get("propbank") == "no-up":
@@ -63,18 +67,18 @@ def _predicates(block: Block, links_of: dict[str, list[Link]], corpus: GoldCorpu
     return predicates
 
 
-def _valid_links(propbank: PropBank, lexicon: Lexicon) -> dict[str, list[Link]]:
+def _valid_links(rolesets: Iterable[Roleset], lexicon: Lexicon) -> dict[str, list[Link]]:
     """Return each roleset's links to classes that exist, with roles as VerbNet spells them; empty if it lacks them.
 
     PropBank links to two versions of VerbNet. The one whose roles this lexicon has the greater share of is used.
     """
     roles: dict[str, dict[str, str]] = {}
     for verb_class in lexicon.classes():
-        names = ((other, role) for role in verb_class.roles for other in (role, *lexicon.words("role", role)))
+        names = ((other, role) for role in verb_class.roles for other in (role, *lexicon.definitions.role[role]))
         roles[verb_class.number] = {other.lower().replace("-", "_"): role for other, role in names}
     versions: dict[str, dict[str, list[Link]]] = {}
     found, linked = Counter[str](), Counter[str]()
-    for roleset in propbank.rolesets.values():
+    for roleset in rolesets:
         linked.update(link.resource for link in roleset.links if link.target[:1].isdigit())
         for link in roleset.links:
             if not link.is_to_frame and link.target in roles:

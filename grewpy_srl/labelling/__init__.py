@@ -1,1 +1,2 @@
-"""From a tree to roles: frame matching, back-off models, result types and the pipeline."""
+"""From a tree to roles. After the rules, a sentence goes once through four steps, and none changes what an earlier
+one made: `clauses`, `frames`, `choice`, `results`. `analysis` is that line, and `labeller` its facade."""

@@ -32,6 +32,8 @@ MODELS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """The options of a labeller. docs/labelling.md has them as options of `apply`."""
+
     rules: PathLike | None = None
     """Another pipeline, in place of the built-in one."""
     strategy: str = "main"

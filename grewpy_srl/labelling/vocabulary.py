@@ -7,20 +7,26 @@ from typing import NamedTuple
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import UD
 
-STAGES = ("normalize", "syntax", "arguments", "frames")
+STAGES = ("normalize", "syntax", "arguments", "status", "frames")
 
 # Families of edges: the first part of a label. An edge of any other family belongs to the tree.
-DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN = FAMILIES = "deep", "slot", "mod", "role", "word", "span", "given"
+FAMILIES = "deep", "slot", "mod", "role", "word", "span", "given", "status"
+DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN, STATUS_EDGE = FAMILIES
+COPY, CUE, SOURCE = "deep:copy", "status:cue", "status:source"
 
 SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
 NOMINAL = "NP"
 NEGATION = "negation"
 
 # Features of a predicate, of a phrase, and of the anchor node.
-VERB, PHRASAL, PASSIVE, CLASS = "Verb", "Phrasal", "Passive", "VerbNet"
-NEGATED, DENIED = "Negated", "Denied"
-DETACHED, ASIDE, ROLES = "Detached", "Aside", "Roles"
+VERB, PHRASAL, PASSIVE, CLASS, SENSE = "Verb", "Phrasal", "Passive", "VerbNet", "Sense"
+NEGATED, STATUS = "Negated", "EventStatus"
+DENIED, DETACHED, ASIDE, ROLES = "Denied", "Detached", "Aside", "Roles"
 SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
+MISC_ITEMS = CLASS, ROLES, STATUS
+
+STATUSES = ASSERTED, NOT_SO, OPEN = "asserted", "denied", "open"
+NOUN_TAGS = "NOUN", "PROPN"
 
 
 class Label(NamedTuple):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Weights:
+    """What each piece of evidence adds to a reading's score."""
+
     exact: float = 3.0
     """A slot that fills an element of the frame."""
     loose: float = 1.0
@@ -17,7 +19,7 @@ class Weights:
     """The cost of an element of the frame that nothing fills."""
     agentive: float = 0.3
     """A subject with an agentive role, which is the usual kind."""
-    telling: float = 10.0
+    decisive: float = 10.0
     """A frame for this verb `only`, that fits in full and breaks no restriction."""
     prior: float = 1.0
     """Multiplies the logarithm of the class prior."""

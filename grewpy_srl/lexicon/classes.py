@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from grewpy_srl.cache import Memo
 from grewpy_srl.errors import did_you_mean
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Files
 from grewpy_srl.language.parser import parse_file
+from grewpy_srl.lexicon.definitions import Definitions
 
 # Enough of the grammar to index a file without parsing it. It may find too much, but never too little.
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -44,6 +46,13 @@ class VerbClass:
     def top(self) -> VerbClass:
         return self.lineage[-1]
 
+    @cached_property
+    def by_first_word(self) -> dict[str, list[s.Member]]:
+        members: dict[str, list[s.Member]] = {}
+        for lemma, member in self.members.items():
+            members.setdefault(_first_word(lemma), []).append(member)
+        return members
+
     @property
     def number(self) -> str:
         """`13.1-1` for `give-13.1-1`."""
@@ -54,6 +63,7 @@ def class_number(name: str) -> str:
     return re.sub(r"^\D*-(?=\d)", "", name)
 
 
+@lru_cache(maxsize=4096)
 def top_number(name: str) -> str:
     """`13.1` for `give-13.1-1`, and for `13.1-1`."""
     return class_number(name).partition("-")[0]
@@ -73,11 +83,12 @@ class _Part(NamedTuple):
 
 
 class Lexicon:
+    """The verb classes and the definitions of a pipeline."""
+
     def __init__(
         self, declarations: Iterable[s.Class | s.Define | s.Link], files: Files, folder: str | None = None
     ) -> None:
         """`folder` takes the place of the folders that the rules name."""
-        self.definitions: dict[tuple[str, str], tuple[str, ...]] = {}
         self.skipped: list[s.Class] = []
         """The corrections whose class this lexicon does not have."""
         self._home: dict[str, s.File] = {}
@@ -85,21 +96,16 @@ class Lexicon:
         self._in_file: dict[str, dict[str, list[_Part]]] = {}
         self._added: dict[str, list[_Part]] = {}
         self._classes: dict[str, VerbClass | None] = {}
+        self._entries: Memo[str, list[Entry]] = Memo(self._find_entries)
         declarations = list(declarations)
-        links = [one for one in declarations if isinstance(one, s.Link)]
+        self.definitions = Definitions.of(one for one in declarations if isinstance(one, s.Define))
+        links = [one for one in declarations if isinstance(one, s.Link) and one.kind == "lexicon"]
         folders = [files.read_folder(folder)] if folder else [files.read_folder(link.path, link.at) for link in links]
         for file in (file for found in folders for file in found):
             self._scan(file)
         for rank, one in enumerate(declarations, 1):
-            if isinstance(one, s.Define):
-                for name in one.names:
-                    self.definitions[one.kind, name] = self.words(one.kind, name) + one.words
-            elif isinstance(one, s.Class):
+            if isinstance(one, s.Class):
                 self._correct(one, rank)
-
-    def words(self, kind: str, name: str) -> tuple[str, ...]:
-        """Return the words of `define KIND NAME { ... }`."""
-        return self.definitions.get((kind, name), ())
 
     @cached_property
     def class_names(self) -> list[str]:
@@ -107,12 +113,13 @@ class Lexicon:
 
     def entries(self, verb: str) -> list[Entry]:
         """Return the entries whose first word is this one."""
-        first = _first_word(verb)
+        return self._entries[_first_word(verb)]
+
+    def _find_entries(self, first: str) -> list[Entry]:
         homes = self._index.get(first, ())
         names = (name for home in homes for name in ([home] if isinstance(home, str) else self._parts_in(home)))
         classes = filter(None, map(self.get, dict.fromkeys(names)))
-        members = ((one, lemma) for one in classes for lemma in one.members if lemma.startswith(first))
-        return [Entry(one, one.members[lemma]) for one, lemma in members if _first_word(lemma) == first]
+        return [Entry(one, member) for one in classes for member in one.by_first_word.get(first, ())]
 
     def get(self, name: str) -> VerbClass | None:
         if name not in self._classes:

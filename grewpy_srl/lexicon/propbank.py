@@ -1,19 +1,16 @@
-"""PropBank's frames: each verb's rolesets, and the links of their roles to VerbNet and FrameNet."""
+"""PropBank's rolesets, as the shipped table has them. `propbank_import` makes that table."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
-from grewpy_srl.cache import cached
-from grewpy_srl.corpus.inputs import PathLike
-from grewpy_srl.errors import DataError
-from grewpy_srl.lexicon.catalogue import data_set
-from grewpy_srl.lexicon.classes import class_number
-from grewpy_srl.lexicon.xml import read_xml
+from grewpy_srl.cache import Memo
+from grewpy_srl.language.syntax import File, Place
+
+COLUMNS = ("roleset", "verbs", "nouns", "functions", "markers", "noun markers", "links", "classes", "frames")
+POSSESSIVE, INFINITIVE = "'s", "to+"
 
 
 class Link(NamedTuple):
@@ -32,56 +29,111 @@ class Link(NamedTuple):
 
 
 class Roleset(NamedTuple):
+    """One sense of a verb and its nouns, with its numbered arguments."""
+
     name: str
+    verbs: tuple[str, ...]
+    nouns: tuple[str, ...]
     functions: dict[str, str]
     """The function tag (PAG, PPT, GOL, ...) of each numbered argument."""
+    markers: dict[str, tuple[str, ...]]
+    """The words that introduce each argument of the verb: prepositions, and `to+` for an infinitive."""
+    noun_markers: dict[str, tuple[str, ...]]
+    """The same for the nouns, with `'s` for a possessive."""
     links: tuple[Link, ...]
+    classes: tuple[str, ...]
+    """The numbers of its VerbNet classes."""
     frames: tuple[str, ...]
 
+    def to_line(self) -> str:
+        cells: list[Iterable[str]] = [
+            [self.name],
+            (verb.replace(" ", "_") for verb in self.verbs),
+            (noun.replace(" ", "_") for noun in self.nouns),
+            map("=".join, self.functions.items()),
+            *((f"{n}={','.join(words)}" for n, words in one.items()) for one in (self.markers, self.noun_markers)),
+            map("/".join, self.links),
+            self.classes,
+            self.frames,
+        ]
+        return "\t".join(" ".join(cell) or "-" for cell in cells) + "\n"
 
-@dataclass
+    @classmethod
+    def from_line(cls, line: str) -> Roleset:
+        (name,), verbs, nouns, functions, markers, noun_markers, links, classes, frames = (
+            () if cell == "-" else tuple(cell.split()) for cell in line.split("\t")
+        )
+        return cls(
+            name,
+            tuple(verb.replace("_", " ") for verb in verbs),
+            tuple(noun.replace("_", " ") for noun in nouns),
+            {item[0]: item[2:] for item in functions},
+            {item[0]: tuple(item[2:].split(",")) for item in markers},
+            {item[0]: tuple(item[2:].split(",")) for item in noun_markers},
+            tuple(Link(*item.split("/", 3)) for item in links),
+            classes,
+            frames,
+        )
+
+
 class PropBank:
-    rolesets: dict[str, Roleset] = field(default_factory=dict)
-    by_verb: dict[str, list[str]] = field(default_factory=dict)
+    """The rolesets by name, verb and noun. A line of the table is parsed when its roleset is first asked for."""
 
-    @classmethod
-    def load(cls, path: PathLike | None = None) -> PropBank:
-        folder = Path(path or data_set("propbank").require())
-        files = sorted(folder.glob("*.xml"))
-        stamps = (f"{file.name} {(status := file.stat()).st_size} {status.st_mtime_ns}" for file in files)
-        code = Path(__file__).read_text(encoding="utf-8")
-        propbank = cached(f"propbank {folder.resolve()}", code + "\n".join(stamps), lambda: cls._read(files))
-        if not propbank.rolesets:
-            raise DataError("no PropBank frames here", str(folder), hint="name the folder that holds give.xml")
-        return propbank
+    def __init__(self, table: File) -> None:
+        self.table = table
+        self._parsed: Memo[str, Roleset] = Memo(self._parse)
+        self._of_word: Memo[tuple[int, str], list[Roleset]] = Memo(self._find)
 
-    @classmethod
-    def _read(cls, files: list[Path]) -> PropBank:
-        propbank = cls()
-        for file in files:
-            with suppress(DataError):  # Two of PropBank's own files are not well-formed.
-                for element in read_xml(file).iter("roleset"):
-                    roleset = _roleset(element)
-                    propbank.rolesets[roleset.name] = roleset
-                    verbs = {alias.text or "" for alias in element.iter("alias") if alias.get("pos") == "v"}
-                    for verb in verbs:
-                        propbank.by_verb.setdefault(verb.replace("_", " "), []).append(roleset.name)
-        for verb, names in propbank.by_verb.items():
-            names.sort(key=lambda name: (not name.startswith(verb.replace(" ", "_") + "."), name))
-        return propbank
+    def __iter__(self) -> Iterator[Roleset]:
+        return map(self._parse, self._lines)
 
+    def get(self, name: str) -> Roleset | None:
+        return self._parsed[name] if name in self._lines else None
 
-def _roleset(element: Element) -> Roleset:
-    functions, links = {}, []
-    for role in element.iter("role"):
-        number = role.get("n", "")
-        if number.isdigit():
-            functions[number] = role.get("f", "").upper()
-            for link in role.iter("rolelink"):
-                target, name = link.get("class", ""), (link.text or "").strip().lower()
-                if link.get("resource") == "FrameNet":
-                    links.append(Link(number, "FrameNet", target, name))
-                else:
-                    links.append(Link(number, link.get("version", ""), class_number(target), name))
-    frames = (link.get("class", "") for link in element.iter("lexlink") if link.get("resource") == "FrameNet")
-    return Roleset(element.get("id", ""), functions, tuple(links), tuple(frames))
+    def has_verb(self, verb: str) -> bool:
+        return verb.replace(" ", "_") in self._aliases[0]
+
+    def of_verb(self, verb: str) -> list[Roleset]:
+        """Return a verb's rolesets, first those that are named after it."""
+        return self._of_word[0, verb]
+
+    def of_noun(self, noun: str) -> list[Roleset]:
+        return self._of_word[1, noun]
+
+    @cached_property
+    def expressions(self) -> dict[str, list[str]]:
+        """The verbs of several words, by their first."""
+        found: dict[str, list[str]] = {}
+        for verb in self._aliases[0]:
+            if "_" in verb:
+                found.setdefault(verb.partition("_")[0], []).append(verb.replace("_", " "))
+        return found
+
+    @cached_property
+    def _lines(self) -> dict[str, str]:
+        lines = [line for line in self.table.text.splitlines() if line[:1] not in "%"][1:]
+        return {line[: line.find("\t")]: line for line in lines}
+
+    @cached_property
+    def _aliases(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        verbs: dict[str, list[str]] = {}
+        nouns: dict[str, list[str]] = {}
+        for name, line in self._lines.items():
+            cells = line.split("\t", 3)
+            for index, words in zip((verbs, nouns), cells[1:3], strict=False):
+                for word in words.split() if words != "-" else ():
+                    index.setdefault(word, []).append(name)
+        return verbs, nouns
+
+    def _find(self, key: tuple[int, str]) -> list[Roleset]:
+        word = key[1].replace(" ", "_")
+        names = self._aliases[key[0]].get(word, ())
+        return [self._parsed[name] for name in sorted(names, key=lambda name: (not name.startswith(word + "."), name))]
+
+    def _parse(self, name: str) -> Roleset:
+        try:
+            return Roleset.from_line(self._lines[name])
+        except (ValueError, TypeError):
+            start = self.table.text.index(self._lines[name])
+            hint = "make the table again with `grew-srl lexicon propbank`"
+            raise Place(self.table, start, start).error("this is not a roleset", hint) from None

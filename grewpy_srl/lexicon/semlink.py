@@ -9,7 +9,6 @@ from pathlib import Path
 
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.errors import DataError
-from grewpy_srl.lexicon.catalogue import data_set
 from grewpy_srl.lexicon.classes import VerbClass, top_number
 from grewpy_srl.lexicon.xml import read_xml
 
@@ -21,6 +20,8 @@ class RoleMap:
 
     @classmethod
     def load(cls, path: PathLike | None = None) -> RoleMap:
+        from grewpy_srl.lexicon.catalogue import data_set  # slow to import, and `apply` seldom needs it
+
         file = Path(path or data_set("semlink").require())
         file = file / "vn-fn-roles.xml" if file.is_dir() else file
         pairs: dict[str, dict[str, list[tuple[str, str]]]] = {}

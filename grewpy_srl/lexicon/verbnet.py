@@ -133,7 +133,8 @@ def _frame(frame: Element, roles: set[str], notes: list[str]) -> list[str]:
     if sum(element.tag == "VERB" for element in syntax) != 1:
         raise _Inexpressible("it does not have exactly one verb")
     elements = " ".join(filter(None, (_element(element, roles, notes) for element in syntax)))
-    predicates = [_predicate(predicate) for predicate in frame.findall("SEMANTICS/PRED")]
+    # VerbNet marks with "?" what may or may not hold, and with "intent" what is only meant to.
+    predicates = [_predicate(one) for one in frame.findall("SEMANTICS/PRED") if one.get("bool", "") in ("", "!")]
     if not predicates:
         return [f"frame {{ {elements} }}"]
     meaning = textwrap.wrap("; ".join(one.replace(" ", "\0") for one in predicates), 106, break_on_hyphens=False,
@@ -190,4 +191,5 @@ def _predicate(element: Element) -> str:
     values = (" ".join(argument.get("value", "").replace("\\", "").split()) for argument in element.iter("ARG"))
     # An argument may hold one pair of parentheses, as in start(E).
     arguments = (v if re.fullmatch(r"[^()]*(\([^()]*\))?", v) else re.sub(r"[()]", "", v) for v in values)
-    return "!" * (element.get("bool") == "!") + f"{name}({', '.join(arguments)})"
+    sign = "!" if element.get("bool") == "!" else ""
+    return f"{sign}{name}({', '.join(arguments)})"

@@ -47,7 +47,7 @@ def arc_diagram(words: Sequence[Word], arcs: Sequence[Arc]) -> RenderableType:
                 cells[row][other] |= _LEFT | _RIGHT
     targets = {row for rows in fans.values() for row in rows}
     lines = (
-        "".join(_BOX[cell] for cell in line) + ("▸" if row in targets else "─" * (row in fans))
+        "".join(_BOX[cell] for cell in line) + ("▸" if row in targets else "─" if row in fans else "")
         for row, line in enumerate(cells)
     )
     return grid(

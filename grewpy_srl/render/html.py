@@ -16,7 +16,7 @@ def trace_page(traces: Iterable[Trace]) -> str:
     data = [trace.to_dict() for trace in traces]
     for trace in data:
         for located in (*trace["steps"], *(frame for verb in trace["verbs"] for frame in verb["frames"])):
-            located["file"] = short_path(located["file"])
+            located["file"] = located["file"] and short_path(located["file"])
     page, style, script = (
         (_ASSETS / f"trace.{ending}").read_text(encoding="utf-8") for ending in ("html", "css", "js")
     )

@@ -14,7 +14,7 @@ from grewpy_srl.render.lexer import highlighted
 from grewpy_srl.render.roles import predicate_rows
 from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, VERB, View, grid, indented, short_path, text
 from grewpy_srl.workbench.trace import StepTrace, Trace
-from grewpy_srl.workbench.verbs import FrameTrace, VerbTrace
+from grewpy_srl.workbench.verbs import FrameTrace, SlotTrace, VerbTrace
 from grewpy_srl.workbench.why import Explanation, Obstacle
 
 _CLASSES_SHOWN = 3
@@ -66,7 +66,7 @@ def _rule(title: str) -> Rule:
 
 
 def _heading(trace: Trace) -> Iterator[RenderableType]:
-    yield text((trace.text, "bold"), "  ", (f"[{trace.sent_id}]", PLACE), (f"  {trace.note}" * bool(trace.note), NOTE))
+    yield text((trace.text, "bold"), "  ", (f"[{trace.sent_id}]", PLACE), (trace.note and f"  {trace.note}", NOTE))
     yield arc_diagram([word for word in trace.words if word.id[0] != "+"], trace.arcs)
 
 
@@ -77,33 +77,40 @@ def _bound(bound: Mapping[str, str], word: Namer) -> str:
 def _step(steps: list[StepTrace], word: Namer, in_full: bool) -> Iterator[RenderableType]:
     step = steps[0]
     name = step.rule.removeprefix(f"{step.stage}.")
-    yield text((f"{step.number:>3} ", PLACE), (name, "bold"), "  ", (f"{short_path(step.file)}:{step.line}", PLACE))
+    place = f"{short_path(step.file)}:{step.line}" if step.file else ""
+    yield text((f"{step.number:>3} ", PLACE), (name, "bold"), "  ", (place, PLACE))
     changes = [text(f"- {word(a.source)} -[{a.label}]-> {word(a.target)}", style=BAD) for a in step.removed]
     changes += [text(f"+ {word(a.source)} -[{a.label}]-> {word(a.target)}", style=GOOD) for a in step.added]
     changes += [text(f"* {word(node)} {what}", style=NOTE) for node, what in step.nodes]
     for change in step.features:
         subject = f"{word(change.word)}.{change.name}"
-        was = f"  (was {change.old})" * (change.old is not None)
+        was = "" if change.old is None else f"  (was {change.old})"
         changes.append(
             text(f"- {subject}", style=BAD)
             if change.new is None
             else text((f"+ {subject} = {change.new}", GOOD), (was, PLACE))
         )
     hidden = 0 if in_full else max(0, len(changes) - _CHANGES_SHOWN)
-    lines = [text(_bound(step.bound, word)), *changes[: len(changes) - hidden]]
+    lines = [*([text(_bound(step.bound, word))] if step.bound else []), *changes[: len(changes) - hidden]]
     if hidden:
         lines.append(text(f"and {hidden} more change(s)", style=PLACE))
     if len(steps) > 1:
         others = "; ".join(" ".join(map(word, other.bound.values())) for other in steps[1:4])
-        lines.append(text(f"also on {others}" + f"; and {len(steps) - 4} more" * (len(steps) > 4), style=PLACE))
+        more = f"; and {len(steps) - 4} more" if len(steps) > 4 else ""
+        lines.append(text(f"also on {others}{more}", style=PLACE))
     yield indented(Text("\n").join(lines), 6)
 
 
 def _verb(verb: VerbTrace, word: Namer, every_frame: bool) -> Iterator[RenderableType]:
-    passive = ", passive" * (verb.result["voice"] == "passive")
+    passive = ", passive" if verb.result["voice"] == "passive" else ""
     yield Rule(text("── ", (word(verb.id), VERB), f" {verb.lemma}{passive}"), align="left", style=PLACE)
-    slots = "  ".join(f"{slot.slot}{'?' * slot.optional}={word(slot.head)}" for slot in verb.slots)
-    yield grid([[("slots", PLACE), slots or "none"], *([[("class", PLACE), (verb.note, NOTE)]] if verb.note else [])])
+    rows: list[list[object]] = [
+        [("not as", PLACE), f"{rival.lemma}  {_slots(rival.slots, word)}\n{rival.reason}"] for rival in verb.rivals
+    ]
+    rows.append([("slots", PLACE), _slots(verb.slots, word)])
+    if verb.note:
+        rows.append([("class", PLACE), (verb.note, NOTE)])
+    yield grid(rows)
     best = list({frame.verb_class: frame for frame in reversed(verb.frames)}.values())
     shown = verb.frames if every_frame else [frame for frame in verb.frames if frame in best][:_CLASSES_SHOWN]
     for frame in shown:
@@ -118,6 +125,10 @@ def _verb(verb: VerbTrace, word: Namer, every_frame: bool) -> Iterator[Renderabl
             [[("back-off", NOTE), f"{word(choice.head)}: the {choice.model} model has, for `{choice.key}`, {counts}"]]
         )
     yield from map(indented, predicate_rows(verb.result, sources=True))
+
+
+def _slots(slots: list[SlotTrace], word: Namer) -> str:
+    return "  ".join(f"{slot.slot}{'?' if slot.optional else ''}={word(slot.head)}" for slot in slots) or "none"
 
 
 def _frame(frame: FrameTrace, chosen: bool) -> Iterator[RenderableType]:

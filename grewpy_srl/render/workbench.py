@@ -29,7 +29,7 @@ def check_view(results: Sequence[Checked]) -> View:
     findings = [finding for result in results for finding in result.findings]
     for finding in findings:
         first, _, rest = str(finding.error).partition("\n")
-        line = text(("error: ", BAD) if finding.is_fault else ("warning: ", NOTE), first, "\n" * bool(rest), rest)
+        line = text(("error: ", BAD) if finding.is_fault else ("warning: ", NOTE), first, rest and f"\n{rest}")
         line.no_wrap = True  # the caret must stay under its column
         yield line
     faults = sum(finding.is_fault for finding in findings)
@@ -69,7 +69,7 @@ def diff_view(diff: Diff) -> View:
             yield text(f"{group.count:>6} × ", (name, ROLE), *_verdicts(group.verdicts))
             for change in group.examples:
                 phrase = f"{change.old} → {change.new}" if kind == "span" else change.text or change.sentence
-                verdict = (f"  {change.verdict}" * bool(change.verdict), _VERDICTS.get(change.verdict, ""))
+                verdict = (change.verdict and f"  {change.verdict}", _VERDICTS.get(change.verdict, ""))
                 yield indented(text((change.verb, VERB), f": {phrase}  ", (f"[{change.sent_id}]", PLACE), verdict), 9)
     verdicts = sum((group.verdicts for group in diff.groups), Counter[str]())
     yield text(f"{diff.changed} of {diff.sentences} sentence(s) changed", *_verdicts(verdicts))
@@ -84,12 +84,12 @@ def verb_view(entry: dict[str, Any]) -> View:
         if "members" in one:
             yield text((one["class"], VERB), "  " + ", ".join(one["members"]))
         else:
-            borrowed = f", borrowed from {one['borrowed_from']}" * bool(one["borrowed_from"])
+            borrowed = f", borrowed from {one['borrowed_from']}" if one["borrowed_from"] else ""
             about = f"  prior {one['prior']:.0%}{borrowed}  "
             yield text((one["class"], VERB), about, (short_path(one["source"]), PLACE))
         yield indented(text(", ".join(one["roles"])))
         for frame in one["frames"]:
-            only = "  (only this verb)" * (frame["only"] and "members" not in one)
+            only = "  (only this verb)" if frame["only"] and "members" not in one else ""
             yield indented(text(highlighted(frame["frame"]), (only, NOTE), "  ", (short_path(frame["source"]), PLACE)))
             yield from (indented(highlighted(clause), 6) for clause in frame["pattern"])
         yield ""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from grewpy_srl.errors import RuleError, did_you_mean
-from grewpy_srl.labelling.frames.patterns import Frame, compile_frame
+from grewpy_srl.labelling.frames.patterns import Frame
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.vocabulary import WORD
 from grewpy_srl.language.syntax import Restriction
@@ -16,15 +16,15 @@ from grewpy_srl.lexicon.classes import VerbClass
 def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
     """Return a verb's classes, the likeliest first, ready for JSON."""
     verb = " ".join(verb.lower().replace("_", " ").split())
-    senses, lexicon = labeller.verbs.senses[verb], labeller.lexicon
-    phrasal = [" ".join(words) for words in labeller.verbs.expressions[verb]]
+    senses, lexicon = labeller.analyser.senses.of_verb[verb], labeller.lexicon
+    phrasal = [entry.member.lemma for entry in lexicon.entries(verb) if entry.member.lemma.startswith(verb + " ")]
     if not senses and not phrasal:
         verbs = {name for one in lexicon.classes() for name in one.members}
         near = did_you_mean(verb, [*verbs, *lexicon.class_names])
         hint = f"{near} To add it: amend CLASS {{ members {{ {verb} }} }}".strip()
         raise RuleError(f"`{verb}` is not in the lexicon", hint=hint)
     classes = [
-        _class(sense.verb_class, labeller.matcher.frames(sense))
+        _class(sense.verb_class, labeller.analyser.matcher.frames(sense))
         | {
             "prior": round(sense.prior, 3),
             "source": str(sense.verb_class.members[sense.verb].at),
@@ -37,7 +37,7 @@ def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
 
 def describe_class(labeller: Labeller, verb_class: VerbClass) -> dict[str, Any]:
     """Return a class with its members, and its subclasses' names."""
-    compiled = (compile_frame(frame, labeller.lexicon) for frame in verb_class.frames)
+    compiled = map(labeller.analyser.matcher.compiler.compile, verb_class.frames)
     below = [one.name for one in labeller.lexicon.classes() if one.parent is verb_class]
     entry = _class(verb_class, compiled) | {"members": sorted(verb_class.members)}
     return {"classes": [entry], "see_also": below}
@@ -46,6 +46,9 @@ def describe_class(labeller: Labeller, verb_class: VerbClass) -> dict[str, Any]:
 def describe(labeller: Labeller, name: str) -> dict[str, Any]:
     """Look up a class, or else a verb."""
     verb_class = labeller.lexicon.get(name)
+    if verb_class is None and any(sign.isdigit() for sign in name):
+        hint = did_you_mean(name, labeller.lexicon.class_names) or "`lexicon show VERB` lists a verb's classes"
+        raise RuleError(f"the lexicon has no class `{name}`", hint=hint)
     return describe_class(labeller, verb_class) if verb_class else describe_verb(labeller, name)
 
 

@@ -44,7 +44,7 @@ def load(path: PathLike, config: str = "ud", settings: Settings | None = None) -
     tree = read_tree(path)
     members = tree.root.members
     if "main" in members:
-        is_pipeline = any(isinstance(one, s.Link) for one in tree.lexicon)
+        is_pipeline = any(isinstance(one, s.Link) and one.kind == "lexicon" for one in tree.lexicon)
         return Labeller(replace(settings, rules=path)) if is_pipeline else RuleSet(path, config)
     if tree.lexicon or any(isinstance(members.get(stage), Package) for stage in STAGES):
         extra = [*(other for other in settings.extra_rules if Path(other).resolve() != Path(path).resolve()), path]
@@ -95,7 +95,7 @@ def _reach(path: Path) -> set[Path]:
         if not re.search(rb'\b(include|import|lexicon)\s*"', path.read_bytes()):
             return {path.resolve()}
         tree = read_tree(path)
-        for link in (one for one in tree.lexicon if isinstance(one, s.Link)):
+        for link in (one for one in tree.lexicon if isinstance(one, s.Link) and one.kind == "lexicon"):
             tree.files.read_folder(link.path, link.at)
     except (RuleError, OSError):
         return set()

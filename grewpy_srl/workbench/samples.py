@@ -107,9 +107,11 @@ def _run(sample: Sample, subject: Labeller | RuleSet) -> Iterator[Failure]:
     try:
         run = tracer.start(sample.block)
         if isinstance(subject, Labeller):
-            subject.report(subject.analyse_run(run))
-        elif next(subject.resume(run, sample.strategy), None) is None:
-            run.undo(0)
+            graph = subject.report(subject.analyser.analyse(run)).graph
+        else:
+            graph = run.graph
+            if next(subject.resume(run, sample.strategy), None) is None:
+                run.undo(0)
     except (RewriteError, CorpusError) as error:
         yield Failure("error", sample.at, "a result", str(error).split("\n"))
         return
@@ -117,9 +119,9 @@ def _run(sample: Sample, subject: Labeller | RuleSet) -> Iterator[Failure]:
         if keyword == "leaves":
             yield from _leaves(run, tracer.rules, at)
         elif keyword == "roles":
-            yield from _roles(run.graph, at)
+            yield from _roles(graph, at)
         else:
-            yield from _clauses(run.graph, at, keyword == "has", subject)
+            yield from _clauses(graph, at, keyword == "has", subject)
 
 
 def _names(graph: Graph) -> dict[str, int]:

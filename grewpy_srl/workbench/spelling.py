@@ -49,7 +49,7 @@ class Inventory:
 
     def __init__(self, rules: RuleSet, lexicon: Lexicon | None) -> None:
         self.config = rules.config
-        self.features = {*FEATS_NAMES, *COLUMN_FEATURES, *NUMERIC_NAMES, *known.MISC_NAMES, v.CLASS, v.ROLES}
+        self.features = {*FEATS_NAMES, *COLUMN_FEATURES, *NUMERIC_NAMES, *known.MISC_NAMES, *v.MISC_ITEMS, v.SENSE}
         penn, self.converted = _table("penn-tags.tsv"), _table("labels.tsv").index("old").keys()
         self.values = {name: set(values) for name, values in known.VALUES.items()}
         self.values |= {"upos": {*known.UNIVERSAL_TAGS, *known.OTHER_TAGS}, "xpos": set(penn.index("penn"))}
@@ -137,7 +137,7 @@ def _table(name: str) -> Table:
     return read_tables((part,), Files())[name]
 
 
-_DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", "passes")
+_DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", "passes", "copy")
 
 
 def misspelt_in_lexicon(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
@@ -182,7 +182,7 @@ def _declarations(rules: RuleSet) -> list[s.Class]:
 
 
 def _frame(frame: s.Frame, roles: set[str], lexicon: Lexicon) -> Iterator[Error]:
-    defined = {kind: {name for own, name in lexicon.definitions if own == kind} for kind in ("phrase", "preposition")}
+    defined = {"phrase": set(lexicon.definitions.phrase), "preposition": set(lexicon.definitions.preposition)}
     for element in frame.elements:
         if isinstance(element, s.Phrase):
             yield from _unknown(

@@ -9,7 +9,7 @@ from typing import Any
 from grewpy_srl.engine import Match, RuleSet, Run, Step
 from grewpy_srl.errors import CorpusError, Error, RewriteError
 from grewpy_srl.graph import Block, Graph, read_graph
-from grewpy_srl.graph.graph import CREATE, DESTROY, GAIN, LINK, LOSE, PLACE, UNLINK
+from grewpy_srl.graph.graph import CREATE, DESTROY, GAIN, LINK, LOSE, PLACE, UNLINK, Change
 from grewpy_srl.graph.reader import ID, UPOS, XPOS
 from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
@@ -115,7 +115,7 @@ class Tracer:
         run = run or self.start(block)
         try:
             if isinstance(self.subject, Labeller):
-                analysis = self.subject.analyse_run(run)
+                analysis = self.subject.analyser.analyse(run)
                 trace = _trace(run, run.steps)
                 trace.verbs = trace_verbs(self.subject, analysis)
                 return [trace]
@@ -126,10 +126,8 @@ class Tracer:
                     break
         except (RewriteError, CorpusError) as error:
             return [_failed(run, error)]
-        for number, trace in enumerate(traces, 1):
-            trace.note = f"result {number} of {len(traces)}{' or more' * (len(traces) == MAX_RESULTS)}" * (
-                len(traces) > 1
-            )
+        for number, trace in enumerate(traces, 1) if len(traces) > 1 else ():
+            trace.note = f"result {number} of {len(traces)}" + (" or more" if len(traces) == MAX_RESULTS else "")
         if not traces:
             traces = [_trace(run, [])]
             traces[0].note = "the strategy has no result"
@@ -187,6 +185,9 @@ def _trace(run: Run, steps: Sequence[Step]) -> Trace:
             added[word_id(graph, node)].form = value
     arcs = [_arc(graph, *edge) for edge in source.edges]
     traced = [_step(graph, number, step) for number, step in enumerate(steps, 1)]
+    if mended := graph.journal[: run.steps[0].start if run.steps else None]:
+        lemmas = StepTrace(0, "input", "lemmas from forms", "", 0, {})
+        traced.insert(0, _with_changes(graph, lemmas, mended))
     return Trace(source.block.sent_id, text, [*words, *added.values()], arcs, traced)
 
 
@@ -200,9 +201,13 @@ def _step(graph: Graph, number: int, step: Step) -> StepTrace:
     trace = StepTrace(
         number, rule.name.rpartition(".")[0].partition(".")[0], rule.name, rule.at.file.path, rule.at.line, bound
     )
+    return _with_changes(graph, trace, graph.journal[step.start : step.end])
+
+
+def _with_changes(graph: Graph, trace: StepTrace, changes: Iterable[Change]) -> StepTrace:
     features: dict[tuple[str, str], FeatureChange] = {}
     nodes: dict[str, str] = {}
-    for kind, name, node, other in graph.journal[step.start : step.end]:
+    for kind, name, node, other in changes:
         word = word_id(graph, node)
         if kind in (LINK, UNLINK):
             arc, (same, opposite) = (

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from grewpy_srl.labelling.analysis import Analysed, Analysis
 from grewpy_srl.labelling.choice.roles import Scored
 from grewpy_srl.labelling.clauses.clause import Clause
 from grewpy_srl.labelling.frames.matching import BORROWED, LOOSE, MARKED
-from grewpy_srl.labelling.labeller import Analysed, Analysis, Labeller
+from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.objects import Predicate
 
 
@@ -17,6 +18,16 @@ class SlotTrace:
     head: int
     slot: str
     optional: bool
+
+
+@dataclass
+class RivalTrace:
+    """Another way to read the clause: as an expression, or without it."""
+
+    lemma: str
+    slots: list[SlotTrace]
+    reason: str
+    """Why it lost."""
 
 
 @dataclass
@@ -48,6 +59,7 @@ class VerbTrace:
     lemma: str
     note: str
     slots: list[SlotTrace]
+    rivals: list[RivalTrace]
     frames: list[FrameTrace]
     """The one chosen, then the rest from the best to the worst."""
     backoff: list[BackoffTrace]
@@ -62,29 +74,36 @@ def trace_verbs(labeller: Labeller, analysis: Analysis) -> list[VerbTrace]:
 
 
 def _verb(labeller: Labeller, analysis: Analysis, verb: Analysed, predicate: Predicate, labels: bool) -> VerbTrace:
-    graph, (clause, senses, decision) = analysis.run.graph, verb
-    scored = labeller.chooser.score(graph, clause, labeller.matcher.all_readings(graph, clause, senses))
+    (clause, senses, decision, rivals), chooser = verb, labeller.chooser
+    readings = labeller.analyser.matcher.all_readings(clause, senses)
+    scored = chooser.score(readings, chooser.fillers(analysis.run.graph, clause))
     scored.sort(key=lambda one: one.reading != decision.reading)
     frames = []
     for one in scored:
         sense, fit = one.reading
         verdict = "chosen" if one is scored[0] else _why_lost(one, scored[0], clause, labeller.settings.weights.margin)
-        roles = [one.role(index) for index in range(len(clause.slots))]
+        roles = list(one.roles)
         at = fit.frame.syntax.at
         numbers = round(one.fit, 2), round(sense.prior, 3), round(one.total, 2)
         frames.append(
             FrameTrace(sense.verb_class.name, fit.frame.text, at.file.path, at.line, roles, *numbers, verdict)
         )
     backoff = [
-        BackoffTrace(slot.head, verdict.choice.level, verdict.choice.key, verdict.choice.counts)
-        for slot, verdict in zip(clause.slots, decision.verdicts, strict=True)
+        BackoffTrace(head, verdict.choice.level, verdict.choice.key, verdict.choice.counts)
+        for head, verdict in zip(clause.heads, decision.verdicts, strict=True)
         if verdict.choice
     ]
     note = "" if senses else "not in the lexicon"
     if senses and senses[0].borrowed:
         note = f"not in the lexicon; it borrows the class of `{senses[0].verb}`"
-    slots = [SlotTrace(slot.head, slot.key, not slot.sure) for slot in clause.slots]
-    return VerbTrace(clause.verb, clause.lemma, note, slots, frames, backoff, predicate.to_dict(labels))
+    others = [RivalTrace(other.lemma, _slots(other), reason) for other, reason in rivals]
+    return VerbTrace(
+        predicate.id, clause.lemma, note, _slots(clause), others, frames, backoff, predicate.to_dict(labels)
+    )
+
+
+def _slots(clause: Clause) -> list[SlotTrace]:
+    return [SlotTrace(head, slot.key, not slot.sure) for head, slot in zip(clause.heads, clause.slots, strict=True)]
 
 
 def _why_lost(loser: Scored, winner: Scored, clause: Clause, margin: float) -> str:
@@ -101,11 +120,11 @@ def _why_lost(loser: Scored, winner: Scored, clause: Clause, margin: float) -> s
     reasons += [
         f"the filler of {role} breaks its restriction" for role in loser.violated if role not in winner.violated
     ]
-    if best.telling and winner.fit > best.score:
+    if best.decisive and winner.fit > best.score:
         reasons.append("the chosen frame is for this verb only")
     if loser.prior < winner.prior - margin:
         reasons.append("rarer class")
     if not reasons and loser.total < winner.total - margin:
         reasons.append("fits less well" if loser.fit < winner.fit - 0.5 else "a less usual subject")
-    same = all(loser.role(index) == winner.role(index) for index in range(len(clause.slots)))
+    same = loser.roles == winner.roles
     return "; ".join(reasons) or ("gives the same roles" if same else "a tie, settled for the other roles")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import json
 import math
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -46,6 +47,8 @@ Observation = tuple[Context, tuple[str, ...]]
 
 
 class Choice(NamedTuple):
+    """The role that a level of the model chose, with the counts behind it."""
+
     role: str
     level: str
     key: str
@@ -59,6 +62,8 @@ class Choice(NamedTuple):
 
 @dataclass
 class Model:
+    """Back-off counts."""
+
     counts: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)
     """By level, key and role."""
 
@@ -112,9 +117,11 @@ class Model:
         try:
             with (gzip.open if str(path).lower().endswith(".gz") else open)(path, "rb") as stream:
                 data = json.load(stream)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise DataError(f"the compressed model is damaged: {error}", str(path), hint=hint) from None
         except OSError as error:
             raise DataError(f"cannot read the model: {error.strerror or error}", str(path), hint=hint) from None
-        except (ValueError, RecursionError, EOFError) as error:
+        except (ValueError, RecursionError) as error:
             raise DataError("the model is not valid JSON", str(path), getattr(error, "lineno", 0), hint=hint) from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise DataError("this is not a grew-srl model", str(path), hint=hint)

@@ -1,35 +1,50 @@
-"""Choose a class and roles: the best readings propose, and the back-off models settle what they disagree on."""
+"""Choose a class and roles: the best readings propose, and the back-off models settle what they disagree on.
+
+Suppose that "Ann shipped it" has three readings, each scored by its fit, its class's prior and its restrictions:
+
+    send     Agent Theme      5.9
+    create   Agent Result     5.85
+    run      Theme Location   3.0
+
+The first two lie within the margin of the best, so they are the *proposals*. The slots are then settled from left
+to right. Both give the subject Agent. For the object they disagree, and the back-off counts choose, say, Theme.
+That leaves `send` as the class. Theme's confidence is the weight of the readings that give it, of all three:
+exp(5.9) / (exp(5.9) + exp(5.85) + exp(3.0)) = 0.50.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Graph
-from grewpy_srl.labelling.choice.backoff import Choice, Context, Model
+from grewpy_srl.labelling.choice.backoff import LEVELS, Choice, Context, Model
 from grewpy_srl.labelling.choice.restrictions import Restrictions
-from grewpy_srl.labelling.clauses.clause import Clause
+from grewpy_srl.labelling.clauses.clause import Clause, Slot
 from grewpy_srl.labelling.frames.matching import EXACT, Reading
 from grewpy_srl.labelling.vocabulary import FAMILIES, LABELS
 from grewpy_srl.labelling.weights import Weights
-from grewpy_srl.lexicon.classes import Lexicon
 
 # Each reason to doubt a role multiplies its confidence by this.
 _DOUBT = 0.75
+_IN_TREE: Memo[str, bool] = Memo(lambda label: LABELS[label].family not in FAMILIES)
+
+# All that a choice knows of the phrase in a slot: its kind of noun; its lemma, if a model asks for that; whether it
+# is understood, and not linked to the verb in the tree; and any role that a rule gave it.
+Filler = tuple[str, str, bool, str | None]
 
 
 class Scored(NamedTuple):
-    reading: Reading
+    """A reading with its score, and the parts of that."""
+
+    total: float
     fit: float
     prior: float
     violated: tuple[str, ...]
-    total: float
-
-    def role(self, index: int) -> str | None:
-        filling = self.reading.fit.fillings[index]
-        return filling.role if filling else None
+    roles: tuple[str | None, ...]
+    reading: Reading
 
 
 class Verdict(NamedTuple):
@@ -44,40 +59,61 @@ class Verdict(NamedTuple):
 
 
 class Decision(NamedTuple):
+    """The reading that won, if the verb has any, and a verdict for each slot."""
+
     reading: Reading | None
     verdicts: tuple[Verdict, ...]
 
 
-@dataclass
+_NO_VERDICT = Verdict()
+
+
 class Chooser:
-    lexicon: Lexicon
-    restrictions: Restrictions
-    model: Model
-    models: Collection[str]
-    weights: Weights
+    """Scores readings, and decides among them."""
 
-    def score(self, graph: Graph, clause: Clause, readings: list[Reading]) -> list[Scored]:
+    def __init__(self, restrictions: Restrictions, model: Model, models: Collection[str], weights: Weights) -> None:
+        self.restrictions, self.model, self.models, self.weights = restrictions, model, models, weights
+        self.common_name = restrictions.definitions.common_name
+        self._needs_heads = any("head" in parts for level, parts in LEVELS.items() if level in models)
+
+    def fillers(self, graph: Graph, clause: Clause) -> tuple[Filler, ...]:
+        fillers, kind, in_tree = [], self.restrictions.kind, _IN_TREE.__getitem__
+        below, above = graph.dependents[clause.verb], graph.heads[clause.verb]
+        for head, slot in zip(clause.heads, clause.slots, strict=True):
+            lemma, tag = (features := graph.features[head]).get("lemma"), features.get("upos")
+            linked = any(map(in_tree, below[head])) or any(map(in_tree, above.get(head, ())))
+            word = lemma if lemma and self._needs_heads else ""
+            fillers.append((kind[slot.type, lemma, tag], word, not linked, clause.roles.get(head)))
+        return tuple(fillers)
+
+    def score(self, readings: list[Reading], fillers: tuple[Filler, ...]) -> list[Scored]:
         """Weigh each reading by its fit, its class's prior and its restrictions. The best comes first."""
-        tested = "restrictions" in self.models
-        kinds = [self.restrictions.kind(graph, slot) for slot in clause.slots]
         violated, weights, scored = self.restrictions.violated, self.weights, []
+        known = [(index, filler[0]) for index, filler in enumerate(fillers) if filler[0]]
+        tested = "restrictions" in self.models
         for reading in readings:
-            pairs = zip(reading.fit.fillings, kinds, strict=True)
-            broken = tuple(f.role for f, kind in pairs if f and kind and violated[f.restriction, kind])
-            own = any(element.restriction and element.role in broken for element in reading.fit.frame.elements)
+            sense, fit = reading
+            broken: tuple[str, ...] = ()
+            for index, kind in known:
+                if (filling := fit.fillings[index]) and filling.restriction and violated[filling.restriction, kind]:
+                    broken += (filling.role,)
+            value = fit.score
+            if fit.decisive and not any(one.restriction and one.role in broken for one in fit.frame.elements):
+                value += weights.decisive
             broken = broken if tested else ()
-            prior = weights.prior * math.log(reading.sense.prior)
-            fit = reading.fit.score + weights.telling * (reading.fit.telling and not own)
-            scored.append(Scored(reading, fit, prior, broken, fit + prior - weights.violation * len(broken)))
-        return sorted(scored, key=lambda one: -one.total)
+            prior = weights.prior * math.log(sense.prior)
+            total = value + prior - weights.violation * len(broken)
+            scored.append(Scored(total, value, prior, broken, fit.roles, reading))
+        scored.sort(key=_total, reverse=True)
+        return scored
 
-    def decide(self, graph: Graph, clause: Clause, readings: list[Reading]) -> Decision:
-        scored = self.score(graph, clause, readings)
-        for index, slot in enumerate(clause.slots):
-            if role := clause.roles.get(slot.head):  # Readings that agree with a rule go first.
-                scored = [one for one in scored if one.role(index) == role] or scored
+    def decide(self, clause: Clause, fillers: tuple[Filler, ...], readings: list[Reading]) -> Decision:
+        scored = self.score(readings, fillers)
+        for index, (*_, given) in enumerate(fillers) if clause.roles else ():
+            if given:  # Readings that agree with a rule go first.
+                scored = [one for one in scored if one.roles[index] == given] or scored
         if not scored:
-            return Decision(None, (Verdict(),) * len(clause.slots))
+            return Decision(None, (_NO_VERDICT,) * len(fillers))
         top = scored[0].total
         proposals = left = [one for one in scored if one.total >= top - self.weights.margin]
         odds = [math.exp(one.total - top) for one in scored]
@@ -85,61 +121,61 @@ class Chooser:
         for index, slot in enumerate(clause.slots):
             candidates = _roles(proposals, index)
             if not candidates:
-                verdicts.append(Verdict())
+                verdicts.append(_NO_VERDICT)
                 continue
-            head = graph.features[slot.head].get("lemma", "")
-            context = Context(clause.lemma, verb_class, slot.key, head, self.restrictions.kind(graph, slot))
+            kind, head, understood, _ = fillers[index]
+            context = Context(clause.lemma, verb_class, slot.key, head, kind)
             # What was chosen for earlier slots has ruled some readings out.
-            role, source, choice = self._settle(context, _roles(left, index))
+            role, source, choice = self._settle(context, candidates if left is proposals else _roles(left, index))
             if role is None:
                 verdicts.append(Verdict(None, None, 0.0, candidates, context))
                 continue
             settled_by = source or settled_by
             source = settled_by if len(candidates) > 1 and settled_by else self._source(scored, index, role)
-            left = [one for one in left if one.role(index) == role]
-            share = sum(odd for odd, one in zip(odds, scored, strict=True) if one.role(index) == role) / sum(odds)
-            confidence = round(share * _trust(graph, clause, left[0].reading, index), 2)
+            if len(left) > 1:
+                left = [one for one in left if one.roles[index] == role]
+            share = sum([odd for odd, one in zip(odds, scored, strict=True) if one.roles[index] == role]) / sum(odds)
+            confidence = round(share * _trust(clause.lemma, slot, understood, left[0].reading, index), 2)
             verdicts.append(Verdict(role, source, confidence, candidates, context, choice))
         return Decision(left[0].reading, tuple(verdicts))
 
     def _settle(self, context: Context, roles: tuple[str, ...]) -> tuple[str | None, str | None, Choice | None]:
         """Return one of the roles, and the model that chose it if there was a choice."""
         if len(roles) < 2:
-            return next(iter(roles), None), None, None
+            return roles[0] if roles else None, None, None
         names = {self.common_name(role): role for role in roles}
         if len(names) > 1 and (choice := self.model.choose(context, names, self.models)):
             return names[choice.role], choice.level, choice
         return (roles[0], "frame-order", None) if "frame-order" in self.models else (None, None, None)
 
-    def common_name(self, role: str) -> str:
-        """Return one name for a role that VerbNet's versions call differently."""
-        return next(iter(self.lexicon.words("role", role)), role)
-
     def _source(self, scored: list[Scored], index: int, winner: str) -> str:
         """Name the least evidence that leaves the slot with the winning role alone."""
-        for source, values in (
-            ("frame", [one.fit for one in scored]),
-            ("class-prior", [one.fit + one.prior for one in scored]),
-        ):
-            least = max(values) - self.weights.margin
-            if _roles([one for one, value in zip(scored, values, strict=True) if value >= least], index) == (winner,):
-                return source
+        rivals = [one for one in scored if one.roles[index] not in (winner, None)]
+        if not rivals:
+            return "frame"
+        own, margin = [one for one in scored if one.roles[index] == winner], self.weights.margin
+        if max([one.fit for one in rivals]) < max([one.fit for one in own]) - margin:
+            return "frame"
+        if max([one.fit + one.prior for one in rivals]) < max([one.fit + one.prior for one in own]) - margin:
+            return "class-prior"
         return "restrictions"
 
 
+def _total(scored: Scored) -> float:
+    return scored.total
+
+
 def _roles(scored: list[Scored], index: int) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, (one.role(index) for one in scored))))
+    if len(scored) == 1:
+        role = scored[0].roles[index]
+        return (role,) if role else ()
+    return tuple(dict.fromkeys([role for one in scored if (role := one.roles[index])]))
 
 
-def _trust(graph: Graph, clause: Clause, reading: Reading, index: int) -> float:
+def _trust(lemma: str, slot: Slot, understood: bool, reading: Reading, index: int) -> float:
     """Return how far a role is trusted, apart from the competition of other readings."""
-    slot, filling = clause.slots[index], reading.fit.fillings[index]
-    links = [*graph.dependents[clause.verb][slot.head], *graph.heads[clause.verb].get(slot.head, ())]
-    doubts = (
-        all(LABELS[label].family in FAMILIES for label in links),  # understood, and not linked in the tree
-        filling is None or filling.how != EXACT,
-        not slot.sure,
-        bool(reading.fit.missing),
-        reading.sense.borrowed or reading.sense.verb.replace("-", " ") != clause.lemma.replace("-", " "),
-    )
+    sense, fit = reading
+    filling = fit.fillings[index]
+    another_verb = sense.borrowed or (sense.verb != lemma and sense.verb.replace("-", " ") != lemma.replace("-", " "))
+    doubts = understood, filling is None or filling.how != EXACT, not slot.sure, bool(fit.missing), another_verb
     return float(_DOUBT ** sum(doubts))

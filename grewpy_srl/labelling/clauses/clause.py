@@ -1,66 +1,105 @@
-"""What the rules found around each verb, read off the graph."""
+"""What the rules found around each predicate, read off the graph."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling import vocabulary as v
 
 
-class Slot(NamedTuple):
-    head: int
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A kind of slot. Equal ones are one object, so a clause's slots make a cheap key for what was worked out before."""
+
     label: str
     name: str
     type: str
     sure: bool
     """Whether it is an argument even if no frame takes it. If not, it is then a modifier."""
-
-    @property
-    def key(self) -> str:
-        """The slot as the back-off models know it."""
-        return self.name if self.type == v.NOMINAL else f"{self.name}/{self.type}"
+    key: str
+    """The slot as the back-off models know it: `obj`, `obl:to/ing`."""
 
 
-@dataclass
-class Clause:
+def _slot(key: tuple[str, bool]) -> Slot:
+    _, name, kind = v.LABELS[key[0]]
+    return Slot(key[0], name, kind, key[1], name if kind == v.NOMINAL else f"{name}/{kind}")
+
+
+SLOTS: Memo[tuple[str, bool], Slot] = Memo(_slot)
+_IS_ROLE: Memo[str, bool] = Memo(lambda label: v.LABELS[label].family == v.ROLE)
+_NO_WORDS: frozenset[str] = frozenset()
+_NO_PARTS: tuple[int, ...] = ()
+
+
+class Clause(NamedTuple):
+    """One way to read a predicate and the phrases around it."""
+
     verb: int
+    """The predicate's node."""
     lemma: str
-    slots: list[Slot] = field(default_factory=list)
-    modifiers: dict[int, str] = field(default_factory=dict)
-    roles: dict[int, str] = field(default_factory=dict)
+    """With its particle, or the other words of an expression."""
+    base: str
+    """The verb alone."""
+    heads: tuple[int, ...]
+    slots: tuple[Slot, ...]
+    """The slot of each of the `heads`."""
+    modifiers: dict[int, str]
+    roles: dict[int, str]
     """The roles that rules gave outright."""
-    words: frozenset[str] = frozenset()
+    words: frozenset[str]
+    """Particles and expletives, which a frame can ask for."""
+    parts: tuple[int, ...]
+    """The predicate's other words: a particle, or the rest of an expression."""
+    cue: int
+    source: int
+    """The heads of the phrases that decide its status, and that name whose claim it is; or 0."""
+    is_expression: bool = False
 
 
-def predicates(graph: Graph) -> list[int]:
-    """Return the words that the rules marked as predicates, or gave a role edge."""
+def predicates(graph: Graph, last_word: int) -> list[int]:
+    """Return the words that the rules marked as predicates or gave a role edge, then the nodes that copy one."""
     nodes = {node for nodes in graph.index(v.VERB).values() for node in nodes}
-    for label, pairs in graph.by_label.items():
-        if v.LABELS[label].family == v.ROLE:
-            nodes.update(source for source, _ in pairs)
-    return sorted(nodes)
+    for label in filter(_IS_ROLE.__getitem__, graph.by_label):
+        nodes.update(source for source, _ in graph.by_label[label])
+    copies = {node for node, word in graph.by_label.get(v.COPY, ()) if 0 < word <= last_word}
+    return sorted(node for node in nodes if 0 < node <= last_word or node in copies)
 
 
 def read_clause(graph: Graph, verb: int, last_word: int) -> Clause:
     """Nodes that are not words of the input, up to `last_word`, cannot be arguments."""
-    features = graph.features[verb]
-    clause = Clause(verb, features.get(v.VERB) or features.get("lemma") or features.get("form", ""))
-    slots = []
-    for head, labels in sorted(graph.dependents[verb].items()):
-        if not 0 < head <= last_word:
-            continue
-        for label in labels:
-            family, name, kind = v.LABELS[label]
-            if family == v.SLOT:
-                slots.append((head, label, name, kind))
-            elif family == v.MODIFIER:
-                clause.modifiers[head] = name
-            elif family == v.ROLE and name:
-                clause.roles[head] = name
-            elif family == v.WORD:
-                clause.words |= {name}
-    # A phrase fills one slot of a verb. The last edge added says which, so that a user's rule can overrule.
-    clause.slots = [Slot(*slot, slot[0] not in clause.modifiers) for slot in {s[0]: s for s in slots}.values()]
-    return clause
+    features, parsed = graph.features[verb], v.LABELS
+    base = features.get(v.VERB) or features.get("lemma") or features.get("form", "")
+    labels: dict[int, str] = {}
+    modifiers: dict[int, str] = {}
+    roles: dict[int, str] = {}
+    lemma, words, parts, cue, source = features.get(v.PHRASAL, base), _NO_WORDS, _NO_PARTS, 0, 0
+    for head, edges in sorted(graph.dependents[verb].items()):
+        if 0 < head <= last_word:
+            for label in edges:
+                family, name, _ = parsed[label]
+                if family == v.SLOT:
+                    labels[head] = label  # The last edge added counts, so that a user's rule can overrule.
+                elif family == v.MODIFIER:
+                    modifiers[head] = name
+                elif family == v.ROLE and name:
+                    roles[head] = name
+                elif family == v.WORD:
+                    words |= {name}
+                    if name in lemma.split():
+                        parts += (head,)
+                elif label == v.CUE:
+                    cue = head
+                elif label == v.SOURCE:
+                    source = head
+    slots = tuple([SLOTS[label, head not in modifiers] for head, label in labels.items()])
+    return Clause(verb, lemma, base, tuple(labels), slots, modifiers, roles, words, parts, cue, source)
+
+
+def word_of(graph: Graph, verb: int, last_word: int) -> int:
+    """Return the word of the input that a predicate's node is, or is a copy of."""
+    if verb <= last_word:
+        return verb
+    return next(word for word, labels in graph.dependents[verb].items() if v.COPY in labels)

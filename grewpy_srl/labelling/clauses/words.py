@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from typing import TYPE_CHECKING
 
 from grewpy_srl.cache import Memo
+from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block, Graph, read_graph
 from grewpy_srl.graph.reader import FORM, ID, MISC, Source
 from grewpy_srl.labelling import vocabulary as v
+
+if TYPE_CHECKING:
+    from conllu import TokenList
 
 _RANGE = re.compile(r"(?:^|\|)TokenRange=([0-9]{1,15}):([0-9]{1,15})")
 
@@ -16,7 +22,12 @@ def straight(text: str) -> str:
     return text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
-_LEMMAS: Memo[str, str] = Memo(lambda lemma: straight(lemma.strip().lower()), 5000)
+def plain_spelling(word: str) -> str:
+    """Return a word as the lexicon spells it: in lower case, with a straight apostrophe and no ligature."""
+    return straight(unicodedata.normalize("NFKC", word.strip().lower()).replace("\N{SOFT HYPHEN}", ""))
+
+
+_LEMMAS: Memo[str, str] = Memo(plain_spelling)
 _TAGS: Memo[str, str] = Memo(lambda tag: tag.strip().upper())
 
 
@@ -28,7 +39,7 @@ def read_forest(block: Block) -> Graph:
     if len(head_of) < len(source.edges):
         node = next(node for node in head_of if graph.in_degree(node) > 1)
         raise source.error(source.row_lines[node - 1], "the word has several heads", "labelling needs a tree")
-    if len(graph.order) <= len(source.rows):
+    if graph.position[len(source.rows)] != len(source.rows):
         node = next(node for node in graph if not graph.is_ordered(node))
         raise source.error(source.row_lines[node - 1], "the word has no place in the sentence", "give it a number")
     walked_from = {0: 0}
@@ -38,15 +49,28 @@ def read_forest(block: Block) -> Graph:
             walked_from[node], node = start, head_of.get(node, 0)
         if walked_from[node] == start:
             raise source.error(source.row_lines[node - 1], "the heads form a cycle", "labelling needs a tree")
-    labelled = f"{v.CLASS}=" in block.text or f"{v.ROLES}=" in block.text
+    labelled = any(f"{name}=" in block.text for name in v.MISC_ITEMS)
     for features in graph.features.values():
         if "lemma" in features:
             features["lemma"] = _LEMMAS[features["lemma"]]
         if "upos" in features:
             features["upos"] = _TAGS[features["upos"]]
         if labelled:
-            features.pop(v.CLASS, None), features.pop(v.ROLES, None)
+            for name in v.MISC_ITEMS:
+                features.pop(name, None)
     return graph
+
+
+def block_of(tokens: TokenList) -> Block:
+    """Return the lines of a sentence that the `conllu` library has parsed."""
+    if isinstance(tokens, str) or not hasattr(tokens, "serialize"):
+        hint = "for CoNLL-U text use label_string; for plain text, the spaCy component"
+        raise TypeError(f"label takes one Block or TokenList, not a {type(tokens).__name__}; {hint}")
+    if not tokens:
+        raise CorpusError("the sentence has no words", "<TokenList>")
+    aliases = {"UPOSTAG": "UPOS", "XPOSTAG": "XPOS"}
+    columns = tuple(aliases.get(name.upper(), name.upper()) for name in tokens[0])
+    return Block(tokens.serialize().strip("\n"), "<TokenList>", columns=columns)
 
 
 def source_of(graph: Graph) -> Source:
@@ -55,6 +79,8 @@ def source_of(graph: Graph) -> Source:
 
 
 class Words:
+    """The text of a sentence's words, and their offsets in the file that they came from."""
+
     def __init__(self, graph: Graph) -> None:
         source = source_of(graph)
         self.rows = source.rows
@@ -71,8 +97,11 @@ class Words:
     def text(self, start: int, end: int) -> str:
         return "".join(self.spaced[start - 1 : end - 1]) + self.forms[end - 1] if end else ""
 
-    def characters(self, start: int, end: int) -> tuple[int, int] | None:
+    def at(self, span: tuple[int, int]) -> tuple[str, tuple[int, int] | None]:
+        """Return the text of a span, and its offsets if the words have them."""
+        start, end = span
+        text = self.forms[end - 1] if start == end else self.text(start, end)
         if not self.has_offsets:
-            return None
+            return text, None
         first, last = _RANGE.search(self.rows[start - 1][MISC]), _RANGE.search(self.rows[end - 1][MISC])
-        return (int(first[1]), int(last[2])) if first and last else None
+        return text, (int(first[1]), int(last[2])) if first and last else None

@@ -2,140 +2,164 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
-from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.clauses.clause import Clause, Slot
-from grewpy_srl.labelling.frames.patterns import PATTERNS, Element, Frame, Shape, compile_frame, expand
+from grewpy_srl.labelling.frames.patterns import CONSTRAINTS, SHAPES, Constraint, Element, Frame, FrameCompiler, Shape
 from grewpy_srl.labelling.frames.senses import Sense
-from grewpy_srl.labelling.vocabulary import NOMINAL, OBLIQUE, SUBJECT
+from grewpy_srl.labelling.vocabulary import OBLIQUE, SUBJECT
 from grewpy_srl.labelling.weights import Weights
-from grewpy_srl.language import syntax as s
-from grewpy_srl.lexicon.classes import Lexicon, VerbClass
+from grewpy_srl.lexicon.classes import VerbClass
+from grewpy_srl.lexicon.definitions import Definitions
 
-# How a slot came to fill a role.
+# How a slot came to fill a role: as the frame lists it; with one of a class of prepositions; with another phrase
+# type; as another frame of the class lists it; by the preposition that usually marks the role.
 EXACT, PLACE, LOOSE, BORROWED, MARKED = "exact", "place", "loose", "borrowed", "marked"
-
-# The numbers of the slots that a shape finds; and an element, with how it would be filled and by which slots.
-_Fillers = Callable[[Shape], list[int]]
-_Offer = tuple[Element, str, list[int]]
+_FITS_KEPT = 4  # of each class
 
 
 class Filling(NamedTuple):
+    """A role that a slot can take, and what that adds to the frame's score."""
+
     role: str
     how: str
-    restriction: s.Restriction | None
+    shape: Shape
+    restriction: Constraint | None
+    value: float
+    literal: bool
 
 
 class Fit(NamedTuple):
-    """One frame against one clause. `fillings` has an entry for each slot."""
+    """One frame against one clause. `fillings` and `roles` have an entry for each slot."""
 
     frame: Frame
     fillings: tuple[Filling | None, ...]
+    roles: tuple[str | None, ...]
     missing: tuple[str, ...]
     score: float
-    telling: bool
-    """Whether the frame is one for this verb `only`, and fits in full: a construction that tells the sense."""
+    decisive: bool
+    """Whether the frame is one for this verb `only`, and fits in full: a construction that shows the sense."""
 
 
 class Reading(NamedTuple):
+    """A class of the verb, with one of its frames."""
+
     sense: Sense
     fit: Fit
 
 
-@dataclass(eq=False)
-class _Usable:
-    """The frames of a class that a verb can use, and the elements that each may borrow."""
+@dataclass(eq=False, slots=True)
+class _FrameInClass:
+    frame: Frame
+    fillings: tuple[Filling, ...]
+    """The exact ones, then the loose ones."""
+    required: tuple[str, ...]
 
-    verb_class: VerbClass
-    frames: tuple[Frame, ...]
-    spare: list[tuple[Element, str]]
+
+@dataclass(eq=False, slots=True)
+class _ClassFrames:
+    """The frames of a class that a verb can use, and the fillings that any of them may borrow."""
+
+    frames: list[_FrameInClass]
+    borrowable: Memo[Slot, list[tuple[int, Filling]]]
+    """Those that take a slot, each with its rank."""
 
 
 class FrameMatcher:
-    def __init__(self, lexicon: Lexicon, models: Collection[str], weights: Weights) -> None:
-        self.lexicon, self.weights = lexicon, weights
-        self._agentive = lexicon.words("roles", "agentive") if "agentive-subjects" in models else ()
-        self._compiled: Memo[s.Frame, Frame] = Memo(lambda frame: compile_frame(frame, lexicon))
-        self._usable: Memo[tuple[VerbClass, str], _Usable] = Memo(self._usable_frames)
-        self._shared: Memo[tuple[VerbClass, tuple[Frame, ...]], _Usable] = Memo(self._with_spares)
-        self._best: dict[tuple[object, ...], list[Fit]] = {}
+    """Gives a clause its readings. They depend on its slots and not on their words, so most have been seen before."""
+
+    def __init__(self, definitions: Definitions, models: Collection[str], weights: Weights) -> None:
+        self.compiler, self.weights = FrameCompiler(definitions), weights
+        self._agentive = definitions.roles["agentive"] if "agentive-subjects" in models else ()
         self._values = {EXACT: weights.exact, PLACE: weights.place, LOOSE: weights.loose}
         self._values |= dict.fromkeys((BORROWED, MARKED), weights.borrowed)
+        self._of_sense: Memo[Sense, _ClassFrames] = Memo(self._frames_of_sense)
+        self._of_class: Memo[tuple[VerbClass, tuple[int, ...]], _ClassFrames] = Memo(self._frames_of_class)
+        self._fillings: Memo[tuple[Element, str, Constraint | None], Filling] = Memo(self._filling)
+        self._best: Memo[tuple[_ClassFrames, frozenset[str], tuple[Slot, ...]], list[Fit]] = Memo(self._best_fits)
 
-    def readings(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
+    def readings(self, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
         """Return the best frame for each way in which a class can share out its roles."""
-        signature = (clause.words, *((slot.label, slot.sure) for slot in clause.slots))
-        fillers, readings = _fillers(graph, clause), []
-        for sense in senses:
-            usable = self._usable[sense.verb_class, sense.verb]
-            fits = self._best.get(key := (usable, signature))
-            if fits is None:
-                if len(self._best) > 20_000:
-                    self._best.clear()
-                distinct: dict[tuple[object, ...], Fit] = {}
-                for fit in sorted(self._fits(usable, clause, fillers), key=lambda fit: (not fit.telling, -fit.score)):
-                    distinct.setdefault((fit.telling, *(filling and filling.role for filling in fit.fillings)), fit)
-                fits = self._best[key] = list(distinct.values())[:4]
-            readings += [Reading(sense, fit) for fit in fits]
-        return readings
+        best, of_sense, words, slots = self._best, self._of_sense, clause.words, clause.slots
+        return [Reading(sense, fit) for sense in senses for fit in best[of_sense[sense], words, slots]]
 
-    def all_readings(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
+    def all_readings(self, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
         """Return every frame's reading, for a trace."""
-        fillers = _fillers(graph, clause)
-        usable = ((sense, self._usable[sense.verb_class, sense.verb]) for sense in senses)
-        return [Reading(sense, fit) for sense, frames in usable for fit in self._fits(frames, clause, fillers)]
+        words, slots = clause.words, clause.slots
+        return [Reading(sense, fit) for sense in senses for fit in self._fits(self._of_sense[sense], words, slots)]
 
-    def frames(self, sense: Sense) -> tuple[Frame, ...]:
-        return self._usable[sense.verb_class, sense.verb].frames
+    def frames(self, sense: Sense) -> list[Frame]:
+        return [one.frame for one in self._of_sense[sense].frames]
 
-    def _fits(self, usable: _Usable, clause: Clause, fillers: _Fillers) -> Iterator[Fit]:
-        spare = [(element, how, found) for element, how in usable.spare if (found := fillers(element.exact))]
-        for frame in usable.frames:
-            if frame.words <= clause.words:
-                yield self._fit(usable.verb_class, frame, clause.slots, fillers, spare)
+    def _best_fits(self, key: tuple[_ClassFrames, frozenset[str], tuple[Slot, ...]]) -> list[Fit]:
+        distinct: dict[tuple[object, ...], Fit] = {}
+        for fit in sorted(self._fits(*key), key=lambda fit: (not fit.decisive, -fit.score)):
+            distinct.setdefault((fit.decisive, fit.roles), fit)
+        return list(distinct.values())[:_FITS_KEPT]
 
-    def _fit(
-        self, verb_class: VerbClass, frame: Frame, slots: list[Slot], fillers: _Fillers, spare: list[_Offer]
-    ) -> Fit:
-        """Give each role one slot: by the frame's exact patterns, then its loose ones, then the spare elements."""
-        exact = [(element, PLACE if element.vague else EXACT, fillers(element.exact)) for element in frame.elements]
-        loose = [(element, LOOSE, fillers(element.loose)) for element in frame.elements]
-        fillings: list[Filling | None] = [None] * len(slots)
-        score, taken = float(len(frame.words)), set[str]()
-        for element, how, found in (*exact, *loose, *spare):
-            index = next((index for index in found if fillings[index] is None), None) if found else None
-            if index is not None and element.role and element.role not in taken:
-                fillings[index] = Filling(element.role, how, element.restriction or verb_class.roles.get(element.role))
-                taken.add(element.role)
-                score += self._values[how]
-                if slots[index].name == SUBJECT and element.role in self._agentive:
-                    score += self.weights.agentive
-        own = {filling.role for filling in fillings if filling and filling.how not in (BORROWED, MARKED)}
-        # A verb often has no subject in sight, and that tells nothing about its frame.
-        needed = (element for element in frame.elements if not element.optional and element.exact.slots != (SUBJECT,))
-        missing = tuple(element.role or "ADV" for element in needed if element.role not in own)
-        telling = bool(frame.syntax.only) and not missing and all(map(_is_settled, slots, fillings))
-        return Fit(frame, tuple(fillings), missing, score - self.weights.missing * len(missing), telling)
+    def _fits(self, usable: _ClassFrames, words: frozenset[str], slots: tuple[Slot, ...]) -> Iterator[Fit]:
+        """Give each role one slot: by a frame's exact patterns, then its loose ones, then what it can borrow."""
+        numbered = list(enumerate(slots))
+        offers = sorted((rank, index, one) for index, slot in numbered for rank, one in usable.borrowable[slot])
+        for one in usable.frames:
+            frame = one.frame
+            if frame.words and not frame.words <= words:
+                continue
+            fillings: list[Filling | None] = [None] * len(slots)
+            roles: list[str | None] = [None] * len(slots)
+            score = float(len(frame.words))
+            for filling in one.fillings:
+                if filling.role not in roles:
+                    takes = filling.shape.takes
+                    for index, slot in numbered:
+                        if roles[index] is None and takes[slot]:
+                            fillings[index], roles[index] = filling, filling.role
+                            score += filling.value
+                            break
+            missing = tuple([role for role in one.required if role not in roles])
+            for _, index, filling in offers:
+                if roles[index] is None and filling.role not in roles:
+                    fillings[index], roles[index] = filling, filling.role
+                    score += filling.value
+            decisive = bool(frame.syntax.only) and not missing and all(map(_is_settled, slots, fillings))
+            score -= self.weights.missing * len(missing)
+            yield Fit(frame, tuple(fillings), tuple(roles), missing, score, decisive)
 
-    def _usable_frames(self, key: tuple[VerbClass, str]) -> _Usable:
-        verb_class, verb = key
-        frames = (self._compiled[frame] for frame in verb_class.frames if not frame.only or verb in frame.only)
-        return self._shared[verb_class, tuple(frames)]
+    def _frames_of_sense(self, sense: Sense) -> _ClassFrames:
+        frames = sense.verb_class.frames
+        usable = tuple(index for index, frame in enumerate(frames) if not frame.only or sense.verb in frame.only)
+        return self._of_class[sense.verb_class, usable]
 
-    def _with_spares(self, key: tuple[VerbClass, tuple[Frame, ...]]) -> _Usable:
-        """A frame may borrow the class's other complements, and then the usual marking of its roles."""
-        verb_class, frames = key
-        elements = (element for frame in frames for element in frame.elements if element.role)
-        spare = [(e, BORROWED) for e in dict.fromkeys(elements) if e.exact.slots != (SUBJECT,)]
+    def _frames_of_class(self, key: tuple[VerbClass, tuple[int, ...]]) -> _ClassFrames:
+        verb_class, numbers = key
+        restrictions = {role: CONSTRAINTS[restriction] for role, restriction in verb_class.roles.items()}
+
+        def filling(element: Element, how: str) -> Filling:
+            return self._fillings[element, how, element.restriction or restrictions.get(element.role or "")]
+
+        frames, others = [], dict[Element, None]()
+        for frame in (self.compiler.compile(verb_class.frames[number]) for number in numbers):
+            elements = [element for element in frame.elements if element.role]
+            exact = [filling(element, PLACE if element.any_of_class else EXACT) for element in elements]
+            # A verb often has no subject in sight, and that tells nothing about its frame.
+            complements = [element for element in frame.elements if element.exact.slots != (SUBJECT,)]
+            required = tuple(element.role or "ADV" for element in complements if not element.optional)
+            frames.append(_FrameInClass(frame, (*exact, *(filling(one, LOOSE) for one in elements)), required))
+            others.update(dict.fromkeys(element for element in complements if element.role))
+        borrowed = [filling(element, BORROWED) for element in others]
         for role in verb_class.roles:
-            if words := expand(self.lexicon.words("marker", role), self.lexicon):
-                shape = Shape(tuple(OBLIQUE + word for word in words))
-                spare.append((Element(role, shape, shape, None), MARKED))
-        return _Usable(verb_class, frames, spare)
+            if slots := self.compiler.marking(role):
+                borrowed.append(filling(Element(role, SHAPES[slots, ()], SHAPES[slots, ()], None), MARKED))
+        return _ClassFrames(frames, Memo(lambda slot: [one for one in enumerate(borrowed) if one[1].shape.takes[slot]]))
+
+    def _filling(self, key: tuple[Element, str, Constraint | None]) -> Filling:
+        element, how, restriction = key
+        role, shape = element.role or "", element.loose if how == LOOSE else element.exact
+        bonus = self.weights.agentive if shape.slots == (SUBJECT,) and role in self._agentive else 0.0
+        return Filling(role, how, shape, restriction, self._values[how] + bonus, element.literal)
 
 
 def _is_settled(slot: Slot, filling: Filling | None) -> bool:
@@ -143,17 +167,3 @@ def _is_settled(slot: Slot, filling: Filling | None) -> bool:
     if filling:
         return filling.how != LOOSE or slot.name == SUBJECT
     return slot.name.startswith(OBLIQUE) or not slot.sure
-
-
-def _fillers(graph: Graph, clause: Clause) -> _Fillers:
-    """Return a function that runs a shape's pattern from the verb, and gives the numbers of the slots it finds."""
-    numbers = {(slot.head, slot.label): index for index, slot in enumerate(clause.slots)}
-    names = {slot.name for slot in clause.slots}
-
-    def search(shape: Shape) -> list[int]:
-        found = () if names.isdisjoint(shape.slots) else PATTERNS[shape].search(graph, clause.verb)
-        indexes = sorted(numbers[head, label] for _, head, label in found if (head, label) in numbers)
-        # A clause that could be a modifier is taken only by an element that asks for its very type.
-        return [i for i in indexes if shape.types or clause.slots[i].sure or clause.slots[i].type == NOMINAL]
-
-    return Memo(search).__getitem__

@@ -15,7 +15,8 @@ from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Sentence
 
 TSV_COLUMNS = "file sent_id verb_id verb class voice negated role label head_id head start end text source confidence"
-_OURS = (f"{v.CLASS}=", f"{v.ROLES}=")
+_OURS = tuple(f"{name}=" for name in v.MISC_ITEMS)
+_EVENT_COLUMNS = ["kind", "status", "according_to"]
 _UNSAFE = re.compile(r"[\s|,]")
 _DEEP_ITEM = re.compile(rf"[0-9]+:(?:{'|'.join(v.FAMILIES)})(?::|$)")
 
@@ -26,18 +27,20 @@ def to_jsonl(sentence: Sentence, *, with_file: bool = False) -> str:
 
 
 def to_conllu(sentence: Sentence, *, deep: bool = False) -> str:
-    """Return the input with `VerbNet` and `Roles` in MISC; with `deep`, also the rules' edges in DEPS."""
-    source, block = source_of(sentence.graph), sentence.block
+    """Return the input with `VerbNet`, `Roles` and `EventStatus` in MISC; with `deep`, also the rules' edges in DEPS."""
+    source, block = source_of(sentence.rewritten), sentence.block
     added: dict[int, list[str]] = {}
     roles: dict[int, list[str]] = {}
     for predicate in sentence.predicates:
-        if predicate.verb_class:
-            added[predicate.id] = [f"{v.CLASS}={_safe(predicate.verb_class)}"]
+        if predicate.status != v.ASSERTED and not predicate.gapped:
+            added[predicate.id] = [f"{v.STATUS}={predicate.status}"]
+        if predicate.verb_class and not predicate.gapped:
+            added.setdefault(predicate.id, []).append(f"{v.CLASS}={_safe(predicate.verb_class)}")
         for argument in predicate.arguments:
             if argument.role:
                 roles.setdefault(argument.head, []).append(f"{predicate.id}:{_safe(argument.role)}")
     for head, pairs in roles.items():
-        added.setdefault(head, []).insert(0, f"{v.ROLES}={','.join(pairs)}")
+        added.setdefault(head, []).insert(0, f"{v.ROLES}={','.join(dict.fromkeys(pairs))}")
     every_word = deep or any(name in block.text for name in _OURS)
     lines = source.lines.copy()
     for node in range(1, len(source.rows) + 1) if every_word else added:
@@ -46,7 +49,7 @@ def to_conllu(sentence: Sentence, *, deep: bool = False) -> str:
         new = [item for item in old if not item.startswith(_OURS)] + added.get(node, [])
         cells = {MISC: "|".join(new) or "_"} if new != old else {}
         if deep:
-            cells[DEPS] = _deps(sentence.graph, node, row[DEPS])
+            cells[DEPS] = _deps(sentence.graph, node, row[DEPS], len(source.rows))
         try:
             lines[index] = edit_line(lines[index], block.columns, cells)
         except ValueError as error:
@@ -58,17 +61,17 @@ def _safe(name: str) -> str:
     return _UNSAFE.sub("_", name)
 
 
-def _deps(graph: Graph, node: int, cell: str) -> str:
+def _deps(graph: Graph, node: int, cell: str, size: int) -> str:
     kept = [item for item in cell.split("|") if item not in ABSENT and not _DEEP_ITEM.match(item)]
     edges = {(head, label) for head, _, label in (item.partition(":") for item in kept)}
     for head, labels in graph.heads.get(node, {}).items():
-        ours = (label for label in labels if v.LABELS[label].family in v.FAMILIES)
+        ours = (label for label in labels if v.LABELS[label].family in v.FAMILIES and head <= size)
         edges.update((str(head), _safe(graph.config.text(label))) for label in ours)
     return deps_cell(sorted(edges, key=lambda edge: ([int(n) for n in re.findall("[0-9]+", edge[0])], edge[1])))
 
 
 def tsv_header(*, offsets: bool = False) -> str:
-    return tsv_row(TSV_COLUMNS.split() + ["start_char", "end_char"] * offsets)
+    return tsv_row(TSV_COLUMNS.split() + (["start_char", "end_char"] if offsets else []) + _EVENT_COLUMNS)
 
 
 def to_tsv(sentence: Sentence, *, offsets: bool = False) -> str:
@@ -76,6 +79,7 @@ def to_tsv(sentence: Sentence, *, offsets: bool = False) -> str:
     rows = []
     for predicate in sentence.predicates:
         verb = predicate.id, predicate.lemma, predicate.verb_class, predicate.voice, predicate.negated
+        event = predicate.kind, predicate.status, predicate.according_to and predicate.according_to.text
         parts: list[Argument | Modifier] = [*predicate.arguments, *predicate.modifiers]
         for part in parts:
             phrases: list[Phrase] = [part]
@@ -88,5 +92,5 @@ def to_tsv(sentence: Sentence, *, offsets: bool = False) -> str:
                 place = phrase.head, sentence.words[phrase.head - 1], *phrase.span, phrase.text
                 characters = (phrase.characters or (None, None)) if offsets else ()
                 row = sentence.block.path, sentence.sent_id, *verb, role, part.label, *place, *decided, *characters
-                rows.append(tsv_row(row))
+                rows.append(tsv_row((*row, *event)))
     return "".join(rows)

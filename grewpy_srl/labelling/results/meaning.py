@@ -6,11 +6,26 @@ import re
 from collections.abc import Collection, Mapping
 
 from grewpy_srl.labelling.frames.matching import Reading
+from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.labelling.vocabulary import NOT_SO, OPEN
 
 _NAME = re.compile(r"\??[A-Za-z][\w-]*")
 
 
-def instantiate(reading: Reading, phrases: Mapping[str, str], identities: Collection[str]) -> list[str]:
+def meaning(predicate: Predicate, reading: Reading | None, identities: Collection[str]) -> list[str]:
+    """The facts of an event that is not asserted come as one, inside `not` or `open`; of a claim, inside its source."""
+    phrases = {one.role: one.unmarked or one.text for one in predicate.arguments if one.role}
+    facts = _instantiate(reading, phrases, identities) if reading else []
+    if facts and (predicate.status == NOT_SO or (predicate.negated and predicate.status == OPEN)):
+        facts = [f"not({' & '.join(facts)})"]
+    if facts and predicate.status == OPEN:
+        facts = [f"open({' & '.join(facts)})"]
+    if facts and predicate.according_to:
+        facts = [f'according_to("{predicate.according_to.text}", {" & ".join(facts)})']
+    return facts
+
+
+def _instantiate(reading: Reading, phrases: Mapping[str, str], identities: Collection[str]) -> list[str]:
     """A role that nothing fills is marked with `?`. `identities` names the predicates that equate two roles."""
     parts = [predicate.partition("(") for predicate in reading.fit.frame.syntax.meaning]
     known = dict(phrases)

@@ -1,102 +1,151 @@
-"""Turn decisions into result objects, and write them into the graph."""
+"""Turn decisions into result objects."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from grewpy_srl.engine import Run
+from grewpy_srl.errors import RewriteError
+from grewpy_srl.graph import Graph
 from grewpy_srl.graph.graph import LINK
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.choice.roles import Decision, Verdict
-from grewpy_srl.labelling.clauses.clause import Clause
+from grewpy_srl.labelling.clauses.clause import Clause, word_of
 from grewpy_srl.labelling.clauses.words import Words, source_of
-from grewpy_srl.labelling.results.meaning import instantiate
+from grewpy_srl.labelling.results.labelsets import label_set
+from grewpy_srl.labelling.results.meaning import meaning
 from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate, Sentence
-from grewpy_srl.labelling.results.spans import Span, Spans
-from grewpy_srl.labelling.settings import Settings
-from grewpy_srl.lexicon.classes import Lexicon
+from grewpy_srl.labelling.results.spans import Spans
+
+if TYPE_CHECKING:
+    from grewpy_srl.labelling.analysis import Analysed, Analysis
+    from grewpy_srl.labelling.pipeline import Pipeline
 
 
-def report(run: Run, verbs: list[tuple[Clause, Decision]], lexicon: Lexicon, settings: Settings) -> Sentence:
-    graph, words = run.graph, Words(run.graph)
-    block = source_of(graph).block
-    predicates = []
-    if verbs:
-        reporter = _Reporter(run, words, Spans(graph, len(words.forms), lexicon), settings)
-        predicates = [reporter.predicate(clause, decision) for clause, decision in verbs]
-    text = block.meta.get("text") or words.text(1, len(words.forms))
-    return Sentence(
-        sent_id=block.sent_id, text=text, words=words.forms, predicates=predicates, block=block, graph=graph
-    )
+_WORD_CUES = ("VERB", "AUX", "ADJ")  # Their phrase would be the whole clause above the predicate.
 
 
-class _Reporter:
-    def __init__(self, run: Run, words: Words, spans: Spans, settings: Settings) -> None:
-        self.run, self.graph, self.words, self.spans, self.settings = run, run.graph, words, spans, settings
+class Reporter:
+    """Makes the result of each analysis, as a pipeline's settings ask for it."""
 
-    def predicate(self, clause: Clause, decision: Decision) -> Predicate:
-        graph, slots = self.graph, {slot.head: slot for slot in clause.slots}
-        verdicts = {
-            slot.head: verdict._replace(role=None, source=None) if verdict.role in clause.roles.values() else verdict
-            for slot, verdict in zip(clause.slots, decision.verdicts, strict=True)
-            if slot.sure or verdict.candidates
-        }
-        for head, role in clause.roles.items():
-            verdicts[head] = Verdict(role, self._rule_that_added(clause.verb, head), 1.0, (role,))
-        arguments = []
-        for head, verdict in sorted(verdicts.items()):
-            slot = slots.get(head)
-            is_clause = slot is not None and slot.type in self.spans.lexicon.words("phrase", "sentential")
-            span = self.spans.of(head, clause, is_clause)
-            kept = verdict.confidence >= self.settings.min_confidence
-            argument = Argument(
-                **self._phrase(head, span),
-                role=verdict.role if kept else None,
-                source=verdict.source if kept else None,
-                confidence=verdict.confidence if verdict.role else 0.0,
-                candidates=verdict.candidates,
-                conjuncts=[Phrase(**self._phrase(*conjunct)) for conjunct in self.spans.conjuncts(head, span)],
-                slot=slot.key if slot else None,
-            )
-            arguments.append(argument)
-            if argument.role:
-                graph.link(clause.verb, f"{v.ROLE}:{argument.role}", head)
-        modifiers = [
-            Modifier(
-                **self._phrase(head, self.spans.of(head, clause)),
-                type=kind,
-                slot=slots[head].key if head in slots else None,
-            )
-            for head, kind in clause.modifiers.items()
-            if head not in verdicts
-        ]
-        named = decision.reading.sense.verb_class.name if decision.reading else graph.features[clause.verb].get(v.CLASS)
-        graph.set_feature(clause.verb, v.CLASS, named)
-        # A meaning quotes its arguments, "nobody" too, so only the verb's own negation is put around it.
-        negated = v.NEGATION in clause.modifiers.values()
-        return Predicate(
-            id=clause.verb,
-            lemma=clause.lemma,
-            verb_class=named,
-            voice="passive" if v.PASSIVE in graph.features[clause.verb] else "active",
-            negated=negated or v.NEGATED in graph.features[clause.verb],
-            arguments=arguments,
-            modifiers=modifiers,
-            meaning=self._meaning(decision, arguments, negated) if self.settings.meaning else None,
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.settings, self.definitions = pipeline.settings, pipeline.lexicon.definitions
+        self.label_set = label_set(self.settings.labels, self.definitions, pipeline.propbank, pipeline.framenet)
+        self.sentential = self.definitions.phrase["sentential"]
+
+    def sentence(self, analysis: Analysis, with_spans: bool) -> Sentence:
+        run, graph = analysis.run, analysis.run.graph
+        words, block = Words(graph), source_of(graph).block
+        size = len(words.forms)
+        spans = Spans(graph, size, self.definitions.relations) if with_spans and analysis.verbs else None
+        predicates = [self._predicate(run, words, spans, verb) for verb in analysis.verbs]
+        text = block.meta.get("text") or words.text(1, size)
+        return Sentence(block.sent_id, text, words.forms, predicates, block, graph, self.label_set is not None)
+
+    def _predicate(self, run: Run, words: Words, spans: Spans | None, analysed: Analysed) -> Predicate:
+        graph, (clause, _, decision, _) = run.graph, analysed
+        features, verb = graph.features[clause.verb], word_of(graph, clause.verb, len(words.forms))
+        arguments, modifiers = self._phrases(words, spans, verb, clause, _verdicts(run, clause, decision))
+        text, characters = words.at((verb, verb))
+        ids = sorted((verb, *clause.parts))
+        if clause.parts:
+            text, characters = " ".join(words.forms[word - 1] for word in ids), words.at((ids[0], ids[-1]))[1]
+        is_noun = features.get("upos") in v.NOUN_TAGS
+        negated = v.NEGATED in features or v.NEGATION in clause.modifiers.values()
+        status = _status(graph, features, negated)
+        predicate = Predicate(
+            verb,
+            clause.lemma,
+            decision.reading.sense.verb_class.name if decision.reading else features.get(v.CLASS),
+            "noun" if is_noun else "verb",
+            None if is_noun else "passive" if v.PASSIVE in features else "active",
+            text,
+            ids,
+            characters,
+            negated,
+            status,
+            _cue(graph, words, spans, verb, clause) if clause.cue and status != v.ASSERTED else None,
+            _source(words, spans, verb, clause) if clause.source else None,
+            verb != clause.verb,
+            arguments,
+            modifiers,
         )
+        for argument in arguments if self.label_set or self.settings.meaning else ():
+            argument.unmarked = words.text(*spans.unmarked(argument.head, argument.span)) if spans else argument.text
+        if self.settings.meaning:
+            predicate.meaning = meaning(predicate, decision.reading, self.definitions.predicate["identity"])
+        if self.label_set:
+            self.label_set.relabel(predicate, graph, analysed)
+            for argument in arguments:
+                if argument.confidence < self.settings.min_confidence:
+                    argument.label = None
+        return predicate
 
-    def _meaning(self, decision: Decision, arguments: list[Argument], negated: bool) -> list[str]:
-        phrases = {one.role: self.words.text(*self.spans.unmarked(one.head, one.span)) for one in arguments if one.role}
-        identities = self.spans.lexicon.words("predicate", "identity")
-        facts = instantiate(decision.reading, phrases, identities) if decision.reading else []
-        return [f"not({' & '.join(facts)})"] if negated and facts else facts
+    def _phrases(
+        self, words: Words, spans: Spans | None, verb: int, clause: Clause, verdicts: dict[int, Verdict]
+    ) -> tuple[list[Argument], list[Modifier]]:
+        slots, arguments, modifiers = dict(zip(clause.heads, clause.slots, strict=True)), [], []
+        for head, (role, source, confidence, candidates, _, _) in verdicts.items():
+            slot = slots.get(head)
+            span, conjuncts = (head, head), []
+            if spans:
+                span = spans.of(head, verb, clause, slot is not None and slot.type in self.sentential)
+                if span[1] > head:
+                    conjuncts = [Phrase(node, part, *words.at(part)) for node, part in spans.conjuncts(head, span)]
+            if confidence < self.settings.min_confidence:
+                role = source = None
+            text, characters = words.at(span)
+            key = slot.key if slot else None
+            arguments.append(
+                Argument(head, span, text, characters, role, source, confidence, candidates, conjuncts, key)
+            )
+        for head, kind in clause.modifiers.items():
+            if head not in verdicts:
+                span, slot = spans.of(head, verb, clause) if spans else (head, head), slots.get(head)
+                text, characters = words.at(span)
+                modifiers.append(Modifier(head, span, text, characters, kind, slot.key if slot else None))
+        return arguments, modifiers
 
-    def _phrase(self, head: int, span: Span) -> dict[str, Any]:
-        return {"head": head, "span": span, "text": self.words.text(*span), "characters": self.words.characters(*span)}
 
-    def _rule_that_added(self, verb: int, head: int) -> str:
-        for step in reversed(self.run.steps):
-            for kind, label, source, target in self.graph.journal[step.start : step.end]:
-                if (kind, source, target) == (LINK, verb, head) and v.LABELS[label].family == v.ROLE:
-                    return step.rule.name
-        return "input"
+def _status(graph: Graph, features: dict[str, str], negated: bool) -> str:
+    status = features.get(v.STATUS) or (v.NOT_SO if negated else v.ASSERTED)
+    if status not in v.STATUSES:
+        cause = f"a rule sets {v.STATUS} to `{status}` in {graph.name_in_messages}"
+        raise RewriteError(cause, hint="its values are " + ", ".join(v.STATUSES))
+    return status
+
+
+def _cue(graph: Graph, words: Words, spans: Spans | None, verb: int, clause: Clause) -> Phrase:
+    head = clause.cue
+    span = (
+        spans.of(head, verb, clause) if spans and graph.features[head].get("upos") not in _WORD_CUES else (head, head)
+    )
+    return Phrase(head, span, *words.at(span))
+
+
+def _source(words: Words, spans: Spans | None, verb: int, clause: Clause) -> Phrase:
+    head = clause.source
+    span = spans.unmarked(head, spans.of(head, verb, clause)) if spans else (head, head)
+    return Phrase(head, span, *words.at(span))
+
+
+def _verdicts(run: Run, clause: Clause, decision: Decision) -> dict[int, Verdict]:
+    """Return the arguments in their order, by head. A role that a rule gave outright wins over any proposal."""
+    found = zip(clause.heads, clause.slots, decision.verdicts, strict=True)
+    verdicts = {head: verdict for head, slot, verdict in found if slot.sure or verdict.candidates}
+    if not clause.roles:
+        return verdicts
+    for head, verdict in verdicts.items():
+        if verdict.role in clause.roles.values():
+            verdicts[head] = Verdict(candidates=verdict.candidates)
+    for head, role in clause.roles.items():
+        verdicts[head] = Verdict(role, _rule_that_added(run, clause.verb, head), 1.0, (role,))
+    return dict(sorted(verdicts.items()))
+
+
+def _rule_that_added(run: Run, verb: int, head: int) -> str:
+    for step in reversed(run.steps):
+        for kind, label, source, target in run.graph.journal[step.start : step.end]:
+            if (kind, source, target) == (LINK, verb, head) and v.LABELS[label].family == v.ROLE:
+                return step.rule.name
+    return "input"

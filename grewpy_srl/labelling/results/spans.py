@@ -8,67 +8,51 @@ from collections.abc import Collection
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.clauses.clause import Clause
-from grewpy_srl.lexicon.classes import Lexicon
+from grewpy_srl.labelling.clauses.tree import Span, Tree
+from grewpy_srl.lexicon.definitions import Lists
 
-Span = tuple[int, int]
+_OPENING, _CLOSING, _QUOTE = "Ps", "Pe", "quote"  # The first two are Unicode's categories of brackets.
 
 
-class Spans:
-    """Works on the words 1 to `last`. `define relations` in the rules names the relations that matter here."""
+class Spans(Tree):
+    """`define relations` in the rules names the relations that matter here."""
 
-    def __init__(self, graph: Graph, last: int, lexicon: Lexicon) -> None:
-        self.graph, self.lexicon = graph, lexicon
-        self.parent, self.relation = [0] * (last + 1), [""] * (last + 1)
-        self.children: list[list[int]] = [[] for _ in range(last + 1)]
-        labels, heads = v.LABELS, graph.heads
-        asides = graph.index(v.ASIDE).get("Yes", ())
-        for node in range(1, last + 1):
-            for head, edges in heads[node].items() if node in heads else ():
-                for label in edges:
-                    if (family := labels[label].family) not in v.FAMILIES and head <= last:
-                        self.parent[node], self.relation[node] = head, family
-                if self.relation[node]:
-                    break
-            if node in asides:
-                self.parent[node] = 0
-            self.children[self.parent[node]].append(node)
-        downward = [0]
-        for node in downward:
-            downward += self.children[node]
-        if len(downward) <= last:  # A user's rule made a cycle; its words count as roots.
-            for node in set(range(last + 1)).difference(downward):
-                self.parent[node], self.children[node] = 0, []
-        self.first, self.last = first, final = list(range(last + 1)), list(range(last + 1))
-        for node in reversed(downward):
-            head = self.parent[node]
-            if first[node] < first[head]:
-                first[head] = first[node]
-            if final[node] > final[head]:
-                final[head] = final[node]
+    def __init__(self, graph: Graph, size: int, relations: Lists) -> None:
+        super().__init__(graph, size)
+        self.groups = relations
+        self._extended = {head for head, _ in graph.by_label.get(v.SPAN, ())}
 
-    def of(self, head: int, clause: Clause, is_clause: bool = False) -> Span:
-        """Return the span of an argument or a modifier."""
-        verb = clause.verb
-        if head == verb:
+    def of(self, head: int, verb: int, clause: Clause, is_clause: bool = False) -> Span:
+        """Return the span of an argument or a modifier of the word `verb`."""
+        start, end = self.first[head], self.last[head]
+        if head == verb or (start == end and head not in self._extended):
             return head, head
         cut: Collection[int] = ()
-        if branch := self._branch(head, verb):
-            cut = self._outside(head, clause, is_clause) | {branch}
-        elif self.parent[head] != verb or self.relation[head] in self.lexicon.words("relations", "conjunct"):
+        if branch := self.branch(head, verb):
+            cut = self._outside(head, verb, clause, is_clause) | {branch}
+        elif self.parent[head] != verb or self.relation[head] in self.groups["conjunct"]:
             cut = self._with_relation(head, "link")
-        start, end = self._reach(head, verb, cut)
-        for other, labels in self.graph.dependents[head].items():
-            if v.SPAN in labels and 0 < other < len(self.parent) and (other < verb) == (head < verb):
-                more = self._reach(other, verb, ())
-                start, end = min(start, more[0]), max(end, more[1])
+        if clause.verb != verb:  # Of a gapped clause, one phrase hangs on the other.
+            cut = {
+                *cut,
+                *(child for child in self.children[head] if child in clause.heads or child in clause.modifiers),
+            }
+        if cut or start <= verb <= end:
+            start, end = self._reach(head, verb, cut)
+        if head in self._extended:
+            for other, labels in self.graph.dependents[head].items():
+                if v.SPAN in labels and 0 < other < len(self.parent) and (other < verb) == (head < verb):
+                    more = self._reach(other, verb, ())
+                    start, end = min(start, more[0]), max(end, more[1])
         return self._trim(start, end, head)
 
     def conjuncts(self, head: int, span: Span) -> list[tuple[int, Span]]:
         """Return each conjunct of a coordinated phrase that is not denied; nothing for any other phrase."""
-        found, stack = [], [head]
-        while stack:
-            found.append(node := stack.pop())
-            stack += [other for other in self._with_relation(node, "conjunct") if span[0] <= other <= span[1]]
+        if span[1] == head or not self._with_relation(head, "conjunct"):
+            return []
+        found = [head]
+        for node in found:
+            found += [other for other in self._with_relation(node, "conjunct") if span[0] <= other <= span[1]]
         if len(found) == 1:
             return []
         found.sort()
@@ -82,38 +66,24 @@ class Spans:
         return result
 
     def unmarked(self, head: int, span: Span) -> Span:
-        """Return a span without its preposition."""
-        markers = (self.last[child] + 1 for child in self._with_relation(head, "marker") if child < head)
-        return min(head, max([span[0], *markers])), span[1]
-
-    def top(self, span: Span) -> int:
-        """Return the head of a stretch of words."""
-        start, end = span
-        tops = [node for node in range(start, end + 1) if not start <= self.parent[node] <= end]
-        return max(
-            tops or [start], key=lambda n: (not self._is_filler(n), min(self.last[n], end) - max(self.first[n], start))
-        )
+        """Return a span without its preposition, or its possessive ending."""
+        markers = self._with_relation(head, "marker")
+        start = max([span[0], *(self.last[child] + 1 for child in markers if child < head)])
+        end = span[1] - 1 if span[1] in markers and span[1] > head else span[1]
+        return min(head, start), end
 
     def _with_relation(self, head: int, group: str) -> list[int]:
-        relations = self.lexicon.words("relations", group)
-        return [child for child in self.children[head] if self.relation[child] in relations]
+        relations, relation = self.groups[group], self.relation
+        return [child for child in self.children[head] if relation[child] in relations]
 
-    def _branch(self, head: int, node: int) -> int:
-        """Return the dependent of `head` under which `node` lies, or 0."""
-        if not self.first[head] <= node <= self.last[head]:
-            return 0
-        while node and self.parent[node] != head:
-            node = self.parent[node]
-        return node
-
-    def _outside(self, head: int, clause: Clause, is_clause: bool) -> set[int]:
+    def _outside(self, head: int, verb: int, clause: Clause, is_clause: bool) -> set[int]:
         """Return the dependents that are not part of a phrase which itself governs the verb."""
-        own = {*clause.modifiers, *(slot.head for slot in clause.slots)}
-        cut = {child for child in self.children[head] if child in own}.union(self._with_relation(head, "link"))
+        cut = {child for child in self.children[head] if child in clause.modifiers or child in clause.heads}
+        cut.update(self._with_relation(head, "link"))
         if not is_clause:
-            cut.update(self._with_relation(head, "clause"))
+            cut.update(clausal := self._with_relation(head, "clause"))
             cut.update(child for child in self.children[head] if v.DETACHED in self.graph.features.get(child, ()))
-            if clause.verb not in self._with_relation(head, "clause"):
+            if verb not in clausal:
                 cut.update(self._with_relation(head, "marker"))
         return cut
 
@@ -135,30 +105,28 @@ class Spans:
     def _trim(self, start: int, end: int, head: int) -> Span:
         """Drop punctuation at the edges, except a bracket or a quotation mark whose partner is inside."""
         first, last = start, end
-        while first < head and self._is_filler(first):
+        while first < head and self.is_punctuation(first):
             first += 1
-        while last > head and self._is_filler(last):
+        while last > head and self.is_punctuation(last):
             last -= 1
-        if (first, last) != (start, end):
-            inside = [mark for node in range(first, last + 1) if (mark := self._mark(node))]
-            unclosed = inside.count("Ps") - inside.count("Pe")
-            odd = inside.count("quote") % 2
-            if not odd and first > start and last < end and self._mark(first - 1) == self._mark(last + 1) == "quote":
-                return first - 1, last + 1
-            after = (n for n in range(last + 1, end + 1) if self._mark(n) in ("Pe" * (unclosed > 0), "quote" * odd))
-            before = (n for n in range(start, first) if self._mark(n) in ("Ps" * (unclosed < 0), "quote" * odd))
-            if closing := next(after, None):
-                last = closing
-            else:
-                first = next(before, first)
-        return first, last
+        if (first, last) == (start, end) or not any(map(self._mark, [*range(start, first), *range(last + 1, end + 1)])):
+            return first, last
+        inside = list(map(self._mark, range(first, last + 1)))
+        unclosed, open_quote = inside.count(_OPENING) - inside.count(_CLOSING), inside.count(_QUOTE) % 2
+        if not open_quote and first > start and last < end and self._mark(first - 1) == self._mark(last + 1) == _QUOTE:
+            return first - 1, last + 1
+        partners = {_QUOTE: open_quote, _CLOSING: unclosed > 0}
+        if closing := next((n for n in range(last + 1, end + 1) if partners.get(self._mark(n))), None):
+            return first, closing
+        partners = {_QUOTE: open_quote, _OPENING: unclosed < 0}
+        return next((n for n in range(start, first) if partners.get(self._mark(n))), first), last
 
-    def _is_filler(self, node: int) -> bool:
-        return self.graph.features.get(node, {}).get("upos") in ("PUNCT", "SPACE")
-
-    def _mark(self, node: int) -> str | None:
-        if not self._is_filler(node):
-            return None
-        form = self.graph.features[node].get("form") or " "
-        category = unicodedata.category(form[0])
-        return "quote" if form[0] in "\"`'" or category in ("Pi", "Pf") else category
+    def _mark(self, node: int) -> str:
+        """Say whether a word is a bracket or a quotation mark, and which."""
+        if not self.is_punctuation(node):
+            return ""
+        sign = (self.graph.features[node].get("form") or " ")[0]
+        category = unicodedata.category(sign)
+        if sign in "\"`'" or category in ("Pi", "Pf"):
+            return _QUOTE
+        return category if category in (_OPENING, _CLOSING) else ""

@@ -102,7 +102,7 @@ function stepDetails(step) {
     html("p", {class: kind}, `${sign} ${named(arc.source)} -[${arc.label}]-> ${named(arc.target)}`);
   return html("article", {},
     html("h2", {}, step.rule),
-    html("p", {class: "faint"}, `${step.file}:${step.line}`),
+    html("p", {class: "faint"}, step.file && `${step.file}:${step.line}`),
     html("p", {}, Object.entries(step.bound).map(([name, id]) => `${name} = ${named(id)}`).join(", ")),
     step.removed.map(edge("−", "removed")),
     step.added.map(edge("+", "added")),
@@ -114,12 +114,14 @@ function stepDetails(step) {
 
 function verbDetails(verb) {
   const row = (kind, ...cells) => html("tr", {}, cells.map((cell, n) => html("td", {class: n ? "" : kind}, cell)));
-  const {arguments: phrases, modifiers, voice} = verb.result;
+  const {arguments: phrases, modifiers, voice, status, cue, according_to: source} = verb.result;
   return html("article", {},
     html("h2", {}, `${named(verb.id)}: ${verb.result.class ?? verb.note}${voice === "passive" ? ", passive" : ""}`),
+    html("p", {}, status + (cue ? ` by “${cue.text}”` : "") + (source ? `, according to ${source.text}` : "")),
     html("table", {},
       phrases.map((a) => row("role", a.role ?? "?", a.text, a.role ? `${a.source}, ${a.confidence}` : "")),
       modifiers.map((m) => row("faint", m.type, m.text, ""))),
+    verb.rivals.map((other) => html("p", {}, `Not read as “${other.lemma}”: ${other.reason}.`)),
     verb.backoff.map((b) => html("p", {}, `Back-off for ${named(b.head)}, ${b.model} model: ` +
       Object.entries(b.counts).map((count) => count.join(" ")).join(", "))),
     html("details", {}, html("summary", {}, `${verb.frames.length} frames tried`),

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from grewpy_srl.errors import DataError
-from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels
+from grewpy_srl.graph import Graph
+from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels, FrameNetMappings
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
-from grewpy_srl.labelling.results.objects import Sentence
-from grewpy_srl.lexicon.classes import Lexicon
+from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.lexicon.definitions import Definitions
 from grewpy_srl.lexicon.propbank import PropBank
+
+if TYPE_CHECKING:
+    from grewpy_srl.labelling.analysis import Analysed
 
 
 class LabelSet(Protocol):
-    def relabel(self, sentence: Sentence, lexicon: Lexicon) -> None:
-        """Fill in each predicate's `sense`, and the `label` of each argument and modifier."""
+    """PropBank's labels, or FrameNet's."""
+
+    def relabel(self, predicate: Predicate, graph: Graph, analysed: Analysed) -> None:
+        """Fill in the predicate's `sense`, and the `label` of each argument and modifier."""
 
 
-def load_label_set(name: str) -> LabelSet:
-    if name == "propbank":
-        return PropBankLabels(PropBank.load())
-    if name == "framenet":
-        return FrameNetLabels.load()
-    raise DataError(f"there is no label set `{name}`", hint="use propbank or framenet")
+def label_set(
+    name: str | None, definitions: Definitions, propbank: PropBank, framenet: FrameNetMappings | None
+) -> LabelSet | None:
+    """Return the label set that `--labels` names, if it names one."""
+    if name is None:
+        return None
+    numbering = PropBankLabels(propbank, definitions)
+    return FrameNetLabels(numbering, framenet) if framenet else numbering

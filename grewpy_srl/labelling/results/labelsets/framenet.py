@@ -4,21 +4,39 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from grewpy_srl.labelling.results.labelsets.propbank import choose_roleset, defined_label, numbers, role_names
-from grewpy_srl.labelling.results.objects import Predicate, Sentence
-from grewpy_srl.lexicon.catalogue import data_set
-from grewpy_srl.lexicon.classes import Lexicon, top_number
-from grewpy_srl.lexicon.propbank import Link, PropBank, Roleset
+from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
+from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.lexicon.classes import top_number
+from grewpy_srl.lexicon.definitions import Lists
+from grewpy_srl.lexicon.propbank import Link, Roleset
 from grewpy_srl.lexicon.semlink import RoleMap, frames_of_verbs
 
 Pair = tuple[str, str]  # a role in lower case, and a frame element
 
 
+class FrameNetMappings(NamedTuple):
+    """What is installed of SemLink."""
+
+    role_map: RoleMap
+    evoked: Mapping[str, Sequence[tuple[str, str]]]
+    """Each verb's frames, each with the number of the class in which the verb evokes it."""
+
+    @classmethod
+    def load(cls) -> FrameNetMappings:
+        from grewpy_srl.lexicon.catalogue import data_set
+
+        semlink, semlink_2 = data_set("semlink").location, data_set("semlink-2").location
+        return cls(RoleMap.load() if semlink else RoleMap({}), frames_of_verbs(semlink_2) if semlink_2 else {})
+
+
 class FrameNetLabels:
-    def __init__(self, propbank: PropBank, role_map: RoleMap, evoked: Mapping[str, Sequence[tuple[str, str]]]) -> None:
-        """`evoked` has each verb's frames, each with the number of the class in which the verb evokes it."""
-        self.propbank, self.evoked = propbank, evoked
+    """Gives a predicate its frame, and each phrase its element."""
+
+    def __init__(self, numbering: PropBankLabels, mappings: FrameNetMappings) -> None:
+        self.numbering, self.propbank, self.definitions = numbering, numbering.propbank, numbering.definitions
+        role_map, self.evoked = mappings
         self.by_class: dict[str, dict[str, list[Pair]]] = defaultdict(dict)
         by_frame: dict[str, Counter[Pair]] = defaultdict(Counter)
         for number, frames in role_map.pairs.items():
@@ -26,64 +44,53 @@ class FrameNetLabels:
                 pairs = [(role.lower(), element) for element, role in mapped]
                 self.by_class[top_number(number)].setdefault(frame, []).extend(pairs)
                 by_frame[frame].update(pairs)
-        for roleset in propbank.rolesets.values():
+        for roleset in self.propbank:
             for link in _frame_links(roleset):
                 roles = {one.role for one in roleset.links if one.number == link.number and not one.is_to_frame}
                 by_frame[link.target].update((role, link.role.capitalize()) for role in sorted(roles))
         self.by_frame = {frame: [pair for pair, _ in counts.most_common()] for frame, counts in by_frame.items()}
 
-    @classmethod
-    def load(cls) -> FrameNetLabels:
-        semlink, semlink_2 = data_set("semlink").location, data_set("semlink-2").location
-        return cls(
-            PropBank.load() if data_set("propbank").location or not semlink else PropBank(),
-            RoleMap.load() if semlink else RoleMap({}),
-            frames_of_verbs(semlink_2) if semlink_2 else {},
-        )
+    def relabel(self, predicate: Predicate, graph, analysed) -> None:
+        roleset = self.numbering.roleset(predicate)
+        if votes := self._frames(predicate, roleset):
+            elements = self._elements(votes, predicate, roleset)
+            predicate.sense = max(votes, key=lambda frame: (votes[frame], len(elements[frame])))
+            for index, element in elements[predicate.sense].items():
+                predicate.arguments[index].label = element
+            for modifier in predicate.modifiers:
+                modifier.label = self.definitions.framenet.first(modifier.type)
 
-    def relabel(self, sentence: Sentence, lexicon: Lexicon) -> None:
-        sentence.has_labels = True
-        for predicate in sentence.predicates:
-            roleset = choose_roleset(self.propbank, predicate)
-            votes = self._frames(predicate, roleset, lexicon)
-            if votes:
-                elements = self._elements(votes, predicate, roleset, lexicon)
-                predicate.sense = max(votes, key=lambda frame: (votes[frame], len(elements[frame])))
-                for index, element in elements[predicate.sense].items():
-                    predicate.arguments[index].label = element
-                for modifier in predicate.modifiers:
-                    modifier.label = defined_label(lexicon, "framenet", modifier.type)
-
-    def _frames(self, predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon) -> Counter[str]:
+    def _frames(self, predicate: Predicate, roleset: Roleset | None) -> Counter[str]:
         """Return the frames that the verb can evoke, with the evidence that it does so in this sense."""
         top = top_number(predicate.verb_class or "")
         votes = Counter(dict.fromkeys(roleset.frames if roleset else (), 2))
         votes.update(dict.fromkeys((link.target for link in _frame_links(roleset)), 1))
         for number, frame in self.evoked.get(predicate.lemma, ()):
             votes[frame] += 1 + (number == top)
-        for name in self.propbank.by_verb.get(predicate.lemma, ()):
-            votes.update(dict.fromkeys(self.propbank.rolesets[name].frames, 0))
-        # Most frames of a class belong to others of its verbs, so they stand alone only if nothing knows verbs.
+        for other in self.propbank.of_verb(predicate.lemma):
+            votes.update(dict.fromkeys(other.frames, 0))
+        # Most frames of a class belong to others of its verbs, so they count only if this verb can evoke them.
         for frame in self.by_class.get(top, ()):
-            if frame in votes or not (self.evoked or self.propbank.by_verb):
+            if frame in votes:
                 votes[frame] += 3
         likely = +votes or votes  # the frames of the verb's other senses are the last resort
-        for frame in lexicon.words("unevoked", predicate.lemma):
+        for frame in self.definitions.unevoked[predicate.lemma]:
             del likely[frame]
         return likely
 
     def _elements(
-        self, frames: Iterable[str], predicate: Predicate, roleset: Roleset | None, lexicon: Lexicon
+        self, frames: Iterable[str], predicate: Predicate, roleset: Roleset | None
     ) -> dict[str, dict[int, str]]:
         """Give the arguments each frame's elements: by the rules, the roleset, the class, or as its other verbs do."""
         roles = [argument.role or "" for argument in predicate.arguments]
-        names = [role_names(argument, lexicon) for argument in predicate.arguments]
-        numbered = numbers(predicate, roleset, lexicon)
+        names = [self.numbering.role_names[argument.role or ""] for argument in predicate.arguments]
+        numbered = self.numbering.numbers(predicate, roleset)
         links = [link for link in _frame_links(roleset) if link.number in numbered]
         of_class = self.by_class.get(top_number(predicate.verb_class or ""), {})
         elements = {}
         for frame in frames:
-            offers = [(index, element) for index, role in enumerate(roles) for element in lexicon.words(frame, role)]
+            defined = self.definitions.elements.get(frame, Lists())
+            offers = [(index, element) for index, role in enumerate(roles) for element in defined[role]]
             offers += [(numbered.index(link.number), link.role.capitalize()) for link in links if link.target == frame]
             offers += _offers([*of_class.get(frame, ()), *self.by_frame.get(frame, ())], names)
             elements[frame] = _first_come(offers)

@@ -1,0 +1,117 @@
+"""The straight line from a tree to decisions: the rules; then, for each predicate, clauses, frames and choice."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grewpy_srl.engine import Run
+from grewpy_srl.errors import CorpusError, RewriteError
+from grewpy_srl.graph import Block, Graph
+from grewpy_srl.graph.graph import ANCHOR
+from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.choice.expressions import Rival, prefers_expression
+from grewpy_srl.labelling.choice.restrictions import Restrictions
+from grewpy_srl.labelling.choice.roles import Chooser, Decision
+from grewpy_srl.labelling.clauses.clause import Clause, predicates, read_clause, word_of
+from grewpy_srl.labelling.clauses.expressions import expressions_in
+from grewpy_srl.labelling.clauses.lemmas import Lemmatiser
+from grewpy_srl.labelling.clauses.supplied import Supplied, supply
+from grewpy_srl.labelling.clauses.words import read_forest, source_of
+from grewpy_srl.labelling.frames.matching import FrameMatcher
+from grewpy_srl.labelling.frames.senses import Sense, Senses
+from grewpy_srl.labelling.pipeline import Pipeline
+
+_DECISIONS_KEPT = 20_000
+
+
+class Analysed(NamedTuple):
+    """One predicate: the way its clause is read, its candidate senses, and what was decided."""
+
+    clause: Clause
+    senses: tuple[Sense, ...]
+    decision: Decision
+    rivals: tuple[Rival, ...] = ()
+    """The other ways to read the clause, and why each lost."""
+
+
+@dataclass
+class Analysis:
+    """All that happened to one sentence. Results, training and traces are each made from it."""
+
+    run: Run
+    verbs: list[Analysed]
+
+
+class Analyser:
+    """The steps, set up for one pipeline."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.pipeline = pipeline
+        lexicon, wordnet, settings = pipeline.lexicon, pipeline.wordnet, pipeline.settings
+        models, weights = settings.models, settings.weights
+        self.senses = senses = Senses(lexicon, wordnet, pipeline.propbank, models, weights)
+        self.lemmatiser = Lemmatiser(lexicon.definitions, wordnet, senses.is_listed, lambda x: bool(senses.of_verb[x]))
+        self.matcher = FrameMatcher(lexicon.definitions, models, weights)
+        self.chooser = Chooser(Restrictions(lexicon.definitions, wordnet), pipeline.model, models, weights)
+        self._decisions: dict[tuple[object, ...], Decision] = {}
+
+    def read(self, block: Block) -> Graph:
+        """Return a sentence as the first stage gets it."""
+        graph = read_forest(block)
+        if scheme := self.pipeline.settings.scheme:
+            graph.features[ANCHOR][v.SCHEME] = scheme
+        self.lemmatiser.mend(graph)
+        return graph
+
+    def analyse(self, run: Run, arguments: Supplied | None = None) -> Analysis:
+        """Analyse the graph of a run. The caller can see the run's steps even if this fails."""
+        graph, source = run.graph, source_of(run.graph)
+        self._rewrite(run, self.pipeline.settings.strategy)
+        if v.REFUSAL in (anchor := graph.features.get(ANCHOR, {})):
+            raise CorpusError(anchor[v.REFUSAL], source.block.path, source.block.line, hint=anchor.get(v.REMEDY, ""))
+        last = len(source.rows)
+        if arguments is not None:
+            supply(graph, arguments, last)
+            self._rewrite(run, "arguments.supplied")
+        verbs = [verb for verb in predicates(graph, last) if arguments is None or verb in arguments]
+        analysed = [self._predicate(graph, read_clause(graph, verb, last)) for verb in verbs]
+        if verbs and verbs[-1] > last:
+            analysed.sort(key=lambda one: word_of(graph, one.clause.verb, last))
+        return Analysis(run, [one for one in analysed if _is_event(graph, one)])
+
+    def _rewrite(self, run: Run, strategy: str) -> None:
+        rules = self.pipeline.rules
+        if next(rules.resume(run, strategy), None) is None:
+            cause = f"the strategy `{strategy}` has no result on {run.graph.name_in_messages}"
+            raise RewriteError(cause, rules.path, hint="wrap rules that may not match in Onf(...) or Try(...)")
+
+    def _predicate(self, graph: Graph, clause: Clause) -> Analysed:
+        plain, known = self._decide(graph, clause), self.senses.expressions[clause.base]
+        if not known or v.CLASS in graph.features[clause.verb]:
+            return plain
+        rivals = []
+        for expression in expressions_in(graph, clause, known):
+            wins, reason = prefers_expression(expression, plain.clause, plain.decision)
+            if wins:
+                return self._decide(graph, expression.clause)._replace(rivals=(*rivals, Rival(clause, reason)))
+            rivals.append(Rival(expression.clause, reason))
+        return plain._replace(rivals=tuple(rivals)) if rivals else plain
+
+    def _decide(self, graph: Graph, clause: Clause) -> Analysed:
+        senses, fillers = self.senses.of_clause(graph, clause), self.chooser.fillers(graph, clause)
+        key = clause.lemma, senses, clause.words, clause.slots, fillers
+        if (decision := self._decisions.get(key)) is None:
+            if len(self._decisions) > _DECISIONS_KEPT:
+                self._decisions.clear()
+            decision = self.chooser.decide(clause, fillers, self.matcher.readings(clause, senses))
+            self._decisions[key] = decision
+        return Analysed(clause, senses, decision)
+
+
+def _is_event(graph: Graph, analysed: Analysed) -> bool:
+    """A noun is a predicate only if it has an argument."""
+    clause = analysed.clause
+    if clause.roles or graph.features[clause.verb].get("upos") not in v.NOUN_TAGS:
+        return True
+    return any(slot.sure for slot in clause.slots) or any(one.candidates for one in analysed.decision.verdicts)

@@ -1,0 +1,120 @@
+"""Everything that labelling knows, loaded and checked: rules, lexicon, tables and model."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grewpy_srl.cache import digest
+from grewpy_srl.corpus.inputs import PathLike
+from grewpy_srl.engine import RuleSet
+from grewpy_srl.errors import RuleError, did_you_mean
+from grewpy_srl.labelling.choice.backoff import Model
+from grewpy_srl.labelling.results.labelsets.framenet import FrameNetMappings
+from grewpy_srl.labelling.settings import MODELS, Settings
+from grewpy_srl.labelling.vocabulary import STAGES
+from grewpy_srl.language.files import Files, relative_to
+from grewpy_srl.language.syntax import Class, Link
+from grewpy_srl.lexicon.classes import Lexicon
+from grewpy_srl.lexicon.propbank import PropBank
+from grewpy_srl.lexicon.wordnet import WordNetTables
+from grewpy_srl.resources import RULES
+
+
+class Pipeline:
+    """What travels to a worker. It takes the text of its files along, so the worker needs none of them."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        files: Files | None = None,
+        model: Model | None = None,
+        framenet: FrameNetMappings | None = None,
+        built_in: Path = RULES,
+    ) -> None:
+        """All but `settings` are loaded unless given. `built_in` is the shipped rules' folder, as `files` knows it."""
+        self.settings, self.files, self.built_in = settings, files or Files(), built_in
+        self.rules = self._load_rules()
+        self.lexicon = self._load_lexicon()
+        self.wordnet = WordNetTables(self.files, self._tables("wordnet"))
+        self.propbank = PropBank(self.files.read(self._tables("propbank") / "rolesets.tsv"))
+        self.model = model or Model.load(settings.model or next(self._named("model"), built_in / "model.json"))
+        self.framenet = framenet or (FrameNetMappings.load() if settings.labels == "framenet" else None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pipeline, (self.settings, self.files, self.model, self.framenet, self.built_in)
+
+    def with_model(self, model: Model) -> Pipeline:
+        return Pipeline(self.settings, self.files, model, self.framenet, self.built_in)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever anything that the labels depend on does, this package's code included."""
+        code = (path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+        texts = (text for _, text in sorted(self.files.texts.items()))
+        counts = json.dumps(self.model.counts, sort_keys=True)
+        return digest(repr(self.settings), counts, repr(self.framenet), *code, *texts)
+
+    def _load_rules(self) -> RuleSet:
+        settings = self.settings
+        main = settings.rules or self.built_in / "main.grs"
+        rules = RuleSet(main, extra=settings.extra_rules, files=self.files)
+        rules.switch_off((name for name in settings.disable if name not in MODELS), MODELS)
+        if settings.strategy == "main" and "main" not in rules.names:
+            hint = "to add these rules to the built-in pipeline, give the file as --extra-rules"
+            raise RuleError("there is no strategy `main`, so this is no whole pipeline", str(main), hint=hint)
+        rules.strategy(settings.strategy)
+        _refuse_unreached(rules)
+        return rules
+
+    def _load_lexicon(self) -> Lexicon:
+        declarations, verbnet = self.rules.tree.lexicon, self.settings.verbnet
+        if "corrections" not in self.settings.models:
+            declarations = [one for one in declarations if not isinstance(one, Class) or one.kind == "class"]
+        lexicon = Lexicon(declarations, self.files, None if verbnet is None else self._import_verbnet(verbnet))
+        if lexicon.skipped and verbnet is None:
+            raise lexicon.unknown_class(lexicon.skipped[0])
+        return lexicon
+
+    def _import_verbnet(self, path: PathLike) -> str:
+        """Return the name under which `files` holds a VerbNet's classes, importing them if they are XML."""
+        name = str(Path(path))
+        if name not in self.files.folders and not any(Path(path).glob("*.grs")):
+            from grewpy_srl.lexicon.catalogue import locate
+            from grewpy_srl.lexicon.verbnet import import_verbnet
+
+            classes = import_verbnet(locate(path)).files
+            texts = {str(Path(f"<{Path(path).name}>", file)): text for file, text in classes.items()}
+            self.files.texts |= texts
+            self.files.folders[name] = list(texts)
+        return name
+
+    def _named(self, kind: str) -> Iterator[Path]:
+        """Yield the paths of the `model` or `tables` declarations, the last first."""
+        for link in reversed(self.rules.tree.lexicon):
+            if isinstance(link, Link) and link.kind == kind:
+                yield Path(relative_to(link.path, link.at))
+
+    def _tables(self, source: str) -> Path:
+        """Return the folder of `wordnet` or `propbank` tables: the one that the rules name, or the shipped one."""
+        for folder in self._named("tables"):
+            if folder.name not in ("wordnet", "propbank"):
+                hint = "call the folder after the source of its tables"
+                raise RuleError("a folder of tables is called `wordnet` or `propbank`", str(folder), hint=hint)
+            if folder.name == source:
+                return folder
+        return self.built_in / source
+
+
+def _refuse_unreached(rules: RuleSet) -> None:
+    """An extra rule that no stage runs would be ignored in silence."""
+    reached = rules.reachable() if rules.extra else ()
+    for rule in rules.extra_rules:
+        if rule.name not in reached:
+            stages = ", ".join(STAGES)
+            hint = did_you_mean(rule.name.partition(".")[0], STAGES) if rule.name.count(".") == 1 else ""
+            hint = hint or f"put it directly in one of the packages {stages}, as in: package syntax {{ rule ... }}"
+            raise rule.at.error(f"no stage runs the rule `{rule.name}`", hint)
