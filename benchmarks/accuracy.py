@@ -23,7 +23,7 @@ from grewpy_srl.graph import Block
 from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.jobs import train
 from grewpy_srl.labelling.settings import MODELS
-from grewpy_srl.labelling.text import Parser
+from grewpy_srl.text.parser import Parser
 
 DEV = ("ewt/dev", "framenet/dev")
 PACKAGES = "passive coordination control relative participle adverbial expletive question tough quotation phrasal light"

@@ -8,10 +8,13 @@ import pickle
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import platformdirs
+
+from grewpy_srl.resources import GRAMMARS, RULES
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -32,7 +35,22 @@ class Memo(dict[K, V], Generic[K, V]):
 
 
 def digest(*parts: str) -> str:
+    """Return a hash of some texts."""
     return hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def file_digest(path: str | os.PathLike[str]) -> str:
+    """Return a hash of a file's content."""
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@cache
+def installation_digest() -> str:
+    """Return a hash of the package's code, and of the shipped files that do not travel with a job."""
+    parts = (Path(__file__).parent, "*.py"), (GRAMMARS, "*.lark"), (RULES / "text", "*.txt")
+    files = (file for top, pattern in parts for file in sorted(top.rglob(pattern), key=Path.as_posix))
+    return digest(*(file.read_text(encoding="utf-8") for file in files))
 
 
 def cache_folder() -> Path | None:
@@ -53,14 +71,20 @@ def cached(name: str, content: str, compute: Callable[[], V]) -> V:
     if folder is None:
         return compute()
     path, stamp = folder / digest(name)[:32], digest(content).encode()
-    # A damaged entry can raise anything while it is unpickled; it is then made again.
-    with suppress(Exception), path.open("rb") as entry:
-        if entry.read(len(stamp)) == stamp:
-            stored: V = pickle.load(entry)
+    # An entry that another version wrote can raise anything while it is unpickled; it is then made again.
+    with suppress(Exception):
+        checksum, _, pickled = path.read_bytes().partition(b"\n")
+        if checksum == _checksum(stamp, pickled):
+            stored: V = pickle.loads(pickled)
             return stored
     value = compute()
     with suppress(OSError), tempfile.TemporaryDirectory(dir=folder) as scratch:
-        draft = Path(scratch, "entry")
-        draft.write_bytes(stamp + pickle.dumps(value))
+        draft, pickled = Path(scratch, "entry"), pickle.dumps(value)
+        draft.write_bytes(_checksum(stamp, pickled) + b"\n" + pickled)
         draft.replace(path)
     return value
+
+
+def _checksum(stamp: bytes, pickled: bytes) -> bytes:
+    """Covers both what an entry was made from and the entry itself, so that it is neither stale nor damaged."""
+    return hashlib.sha256(stamp + pickled).hexdigest().encode()

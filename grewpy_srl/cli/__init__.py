@@ -28,10 +28,12 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         from grewpy_srl.cli.common import say
+        from grewpy_srl.corpus.guard import protecting_inputs
         from grewpy_srl.errors import Error
 
         try:
-            return super().invoke(ctx)
+            with protecting_inputs():
+                return super().invoke(ctx)
         except Error as error:
             say(f"error: {error}")
             ctx.exit(1)

@@ -21,12 +21,13 @@ _ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl", "tsv": "tsv"}
 @click.option("-o", "--output", metavar="PATH", help="A file; or a folder/, to write file by file and resume.")
 @common.format_option("conllu", "jsonl", "tsv", "pretty")
 @click.option("--deep", is_flag=True, help="Write the rules' edges to DEPS (conllu).")
+@click.option("--force", is_flag=True, help="In a folder, also replace edited results and other files.")
 @result_options
 @text_options
 @labeller_options
 @common.worker_options
 @common.scheduler_option
-def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, **options: Any) -> None:
+def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, force: bool, **options: Any) -> None:
     """Label who did what to whom. CORPUS is CoNLL-U: files, folders, .gz, or - for standard input."""
     form = common.choose_format(form, output, _ENDINGS, "conllu")
     if form == "conllu" and (options["labels"] or options["meaning"]):
@@ -37,6 +38,7 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
         raise click.UsageError("--deep writes to the DEPS column; add --format conllu")
     labeller, parser = make_labeller(options), make_parser(options)
     how = options["jobs"], options["on_error"], options["scheduler"], options["text"]
+    coverage = jobs.Coverage()
     with ExitStack() as stack:
         holds_input = form == "conllu" and not parser
         blocks, workers = stack.enter_context(common.running(corpus, output, *how, holds_input))
@@ -49,9 +51,12 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
             blocks = stack.enter_context(blocks.rereadable())
             labeller = jobs.adapt(labeller, blocks, workers, parser)
         if output and (output.endswith(("/", os.sep)) or os.path.isdir(output)):
-            if finished := jobs.apply_to_folder(labeller, blocks, output, style, workers, parser):
+            finished = jobs.apply_to_folder(labeller, blocks, output, style, workers, parser, coverage, force=force)
+            if finished:
                 common.say(f"Skipped {finished} file(s) that an earlier run finished.")
         else:
             write = stack.enter_context(open_output(output, rendered=form == "pretty"))
-            for text in jobs.apply(labeller, blocks, style, workers, parser):
+            for text in jobs.apply(labeller, blocks, style, workers, parser, coverage):
                 write(text)
+    if coverage.warning:
+        common.say(f"warning: {coverage.warning}")

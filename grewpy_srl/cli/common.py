@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -10,10 +11,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from grewpy_srl.corpus.guard import protect_folder
 from grewpy_srl.corpus.inputs import Corpus
-from grewpy_srl.corpus.output import open_output, printable
+from grewpy_srl.corpus.output import check_target, is_stream, open_output, printable
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import Error
+from grewpy_srl.text.documents import Documents
 
 if TYPE_CHECKING:
     from grewpy_srl.render.terminal import Screen, View
@@ -25,7 +28,9 @@ output_option = click.option("-o", "--output", metavar="FILE", help="Write here;
 config_option = click.option(
     "--config", type=click.Choice(["ud", "sud"]), default="ud", show_default=True, help="How edge labels are spelled."
 )
-request_option = click.option("--request", required=True, metavar="R", help="A request, or a file that holds one.")
+request_option = click.option(
+    "--request", "requests", required=True, multiple=True, metavar="R", help="A request, or a file that holds one."
+)
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 
 
@@ -36,6 +41,17 @@ def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
         return function
 
     return decorate
+
+
+def folder_option(name: str, pattern: str, **settings: Any) -> Callable[[F], F]:
+    """Declare an option that may name a folder of inputs, whose files fit the pattern."""
+
+    def protect(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+        if value:
+            protect_folder(value, pattern)
+        return value
+
+    return click.option(name, callback=protect, **settings)
 
 
 def format_option(*choices: str) -> Callable[[F], F]:
@@ -86,6 +102,10 @@ def emit(form: str | None, output: str | None, data: object, view: View) -> None
         write(json.dumps(data, ensure_ascii=False, indent=1) + "\n" if as_json else screen(output).show(view))
 
 
+def open_corpus(paths: Iterable[str], text: bool) -> Corpus:
+    return Documents(paths) if text else Corpus(paths)
+
+
 @contextmanager
 def running(
     paths: Iterable[str],
@@ -97,9 +117,10 @@ def running(
     holds_input: bool = False,
 ) -> Iterator[tuple[Corpus, Workers]]:
     """Yield the corpus and the workers, with a progress bar on a terminal that the results do not go to."""
-    corpus, skipped = Corpus(paths, text=text), 0
-    if output not in (None, "-"):
-        corpus.check_output(str(output), holds_input=holds_input)
+    check_target(output)  # before the corpus is opened, since only that may be replaced
+    corpus, skipped = open_corpus(paths, text), 0
+    if output and (not is_stream(output) or os.path.isdir(output)):
+        corpus.check_output(output, holds_input=holds_input)
 
     def report(error: Error) -> None:
         nonlocal skipped

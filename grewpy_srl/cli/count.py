@@ -6,7 +6,7 @@ import click
 
 from grewpy_srl.cli import common
 from grewpy_srl.corpus.output import open_output
-from grewpy_srl.corpus.rewriting import count, tally_records
+from grewpy_srl.corpus.rewriting import count, count_each, tally_records
 from grewpy_srl.corpus.tables import tsv_row
 from grewpy_srl.engine import Query
 from grewpy_srl.render.matches import tally_view
@@ -22,17 +22,23 @@ from grewpy_srl.render.matches import tally_view
 @common.worker_options
 def command(
     corpus: tuple[str, ...],
-    request: str,
+    requests: tuple[str, ...],
     keys: tuple[str, ...],
     form: str | None,
     config: str,
     output: str | None,
     **how: Any,
 ) -> None:
-    """Count the matches of a request."""
+    """Count the matches of a request. Several requests give one table, with a column `request`."""
+    queries = {request: Query.from_argument(request, config) for request in requests}
     with common.running(corpus, output, **how) as (blocks, workers):
-        tally = count(Query.from_argument(request, config), blocks, keys, workers)
+        if len(queries) == 1:
+            tally = count(queries[requests[0]], blocks, keys, workers)
+        else:
+            tally, keys = count_each(queries, blocks, keys, workers), ("request", *keys)
     records, form = tally_records(tally, keys), common.choose_format(form, output, {"json": "json"}, "tsv")
+    if len(queries) > 1:
+        records.sort(key=lambda record: requests.index(record["request"]))
     if form == "tsv":
         with open_output(output) as write:
             write("".join(map(tsv_row, [[*dict.fromkeys(keys), "count"], *(record.values() for record in records)])))

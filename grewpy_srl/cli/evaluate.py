@@ -7,7 +7,7 @@ import click
 
 from grewpy_srl.cli import common
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, spacy_option
-from grewpy_srl.corpus.output import open_output
+from grewpy_srl.corpus.output import check_target, open_output
 from grewpy_srl.evaluation.evaluate import compare, errors_as_conllu, score_corpus, summary
 from grewpy_srl.evaluation.experiments import run_experiments
 from grewpy_srl.evaluation.framenet import FrameNet
@@ -15,16 +15,18 @@ from grewpy_srl.evaluation.framenet_gold import framenet_gold
 from grewpy_srl.evaluation.gold import GoldCorpus
 from grewpy_srl.evaluation.parallel import OnProgress
 from grewpy_srl.evaluation.propbank_gold import propbank_gold
-from grewpy_srl.labelling.text import Parser
 from grewpy_srl.lexicon.propbank import PropBank
 from grewpy_srl.lexicon.semlink import RoleMap
 from grewpy_srl.render.evaluation import scores_view
 from grewpy_srl.render.plots import new_figure, save_plots
 from grewpy_srl.render.terminal import progress_bars
+from grewpy_srl.text.parser import Parser
 from grewpy_srl.workbench.project import variant
 
 framenet_options = common.options(
-    click.option("--framenet", metavar="DIR", help="FrameNet 1.5 or 1.7. Default: as installed, or NLTK's."),
+    common.folder_option(
+        "--framenet", "*.xml", metavar="DIR", help="FrameNet 1.5 or 1.7. Default: as installed, or NLTK's."
+    ),
     click.option("--semlink", metavar="FILE", help="SemLink's vn-fn-roles.xml. Default: as installed."),
     click.option("--parses", multiple=True, metavar="FILE", help="Trees of FrameNet's sentences, in CoNLL-U."),
 )
@@ -71,7 +73,7 @@ def framenet(**options: Any) -> None:
 
 @command.command()
 @click.argument("corpus", nargs=-1)
-@click.option("--frames", metavar="DIR", help="PropBank's frame files. Default: as installed.")
+@common.folder_option("--frames", "*.xml", metavar="DIR", help="PropBank's frame files. Default: as installed.")
 @_options
 def propbank(corpus: tuple[str, ...], frames: str | None, **options: Any) -> None:
     """Score on Universal PropBank files; by default the installed development set."""
@@ -85,6 +87,8 @@ def _evaluate(read: Callable[[OnProgress], GoldCorpus], options: dict[str, Any])
         new_figure()  # fails now, and not after the run, if the extra is missing
     with progress_bars() as on_progress:
         corpus, how = read(on_progress), (options["jobs"], on_progress)
+        for output in filter(None, (options["output"], options["errors"])):
+            check_target(output)
         scores = score_corpus(labeller, corpus, gold_arguments, *how)
         report = summary(corpus, scores, gold_arguments)
         if other:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from grewpy_srl.cli import common
+from grewpy_srl.corpus.columns import Columns
 from grewpy_srl.corpus.output import open_output
 from grewpy_srl.corpus.rewriting import grep
 from grewpy_srl.engine import Query
@@ -19,18 +20,19 @@ from grewpy_srl.render.matches import hits_view
 @common.output_option
 @common.worker_options
 def command(
-    corpus: tuple[str, ...], request: str, form: str | None, config: str, output: str | None, **how: Any
+    corpus: tuple[str, ...], requests: tuple[str, ...], form: str | None, config: str, output: str | None, **how: Any
 ) -> None:
     """Find the matches of a request, such as 'pattern { V -[obj]-> O }'."""
-    query, screen = Query.from_argument(request, config), common.screen(output)
+    if len(requests) > 1:
+        raise click.UsageError("grep takes one --request; `count` takes several")
+    query, screen, columns = Query.from_argument(requests[0], config), common.screen(output), Columns()
     form = common.choose_format(form, output, {"jsonl": "jsonl", "json": "jsonl", "conllu": "conllu"}, "pretty")
     with (
         common.running(corpus, output, **how) as (blocks, workers),
         open_output(output, rendered=form == "pretty") as write,
     ):
         for hits in grep(query, blocks, workers):
-            write(
-                {"jsonl": hits.to_jsonl, "conllu": hits.to_conllu}[form]()
-                if form != "pretty"
-                else screen.show(hits_view(hits))
-            )
+            if form == "pretty":
+                write(screen.show(hits_view(hits)))
+            else:
+                write(hits.to_jsonl() if form == "jsonl" else hits.to_conllu(columns))

@@ -10,7 +10,7 @@ import click
 from grewpy_srl.cli import common
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
-from grewpy_srl.labelling.text import DEFAULT_MODEL, Parser
+from grewpy_srl.text.parser import DEFAULT_MODEL, Parser
 
 rule_options = common.options(
     click.option("--rules", metavar="FILE", help="Another pipeline, in place of the built-in one."),
@@ -37,10 +37,20 @@ result_options = common.options(
     click.option("--meaning", is_flag=True, help="Fill in the frame's semantic predicates (jsonl and pretty)."),
     click.option("--adapt", is_flag=True, help="Also learn back-off counts from the input."),
 )
-spacy_option = click.option(
-    "--spacy-model", default=DEFAULT_MODEL, show_default=True, metavar="NAME", help="A spaCy model, or its folder."
+spacy_option = common.folder_option(
+    "--spacy-model", "*", default=DEFAULT_MODEL, show_default=True, metavar="NAME", help="A spaCy model, or its folder."
 )
-text_options = common.options(click.option("--text", is_flag=True, help="The input is plain text."), spacy_option)
+text_options = common.options(
+    click.option("--text", is_flag=True, help="The input is plain text."),
+    click.option(
+        "--lines",
+        type=click.Choice(["auto", "separate", "wrapped"]),
+        default="auto",
+        show_default=True,
+        help="With --text: each line is a text of its own, or sentences run on over line breaks.",
+    ),
+    spacy_option,
+)
 
 
 def make_settings(options: dict[str, Any]) -> Settings:
@@ -55,4 +65,4 @@ def make_labeller(options: dict[str, Any]) -> Labeller:
 
 
 def make_parser(options: dict[str, Any]) -> Parser | None:
-    return Parser(options["spacy_model"]) if options["text"] else None
+    return Parser(options["spacy_model"], options["lines"]) if options["text"] else None

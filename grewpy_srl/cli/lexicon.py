@@ -6,10 +6,12 @@ import click
 
 from grewpy_srl.cli import common
 from grewpy_srl.cli.labeller import make_labeller, rule_options
+from grewpy_srl.corpus.guard import allow
 from grewpy_srl.lexicon.catalogue import locate
 from grewpy_srl.lexicon.verbnet import import_verbnet
 from grewpy_srl.lexicon.wordnet import import_wordnet
 from grewpy_srl.render.workbench import verb_view
+from grewpy_srl.resources import RULES
 from grewpy_srl.workbench.entries import describe
 
 
@@ -35,6 +37,7 @@ def show(verb: tuple[str, ...], form: str | None, **options: Any) -> None:
 def import_(folder: str, output: str, force: bool) -> None:
     """Turn a folder of VerbNet 3.2, 3.3 or 3.4 XML into rule files."""
     result = import_verbnet(locate(folder))
+    allow(RULES / "verbnet" / "LICENSE")  # is copied onto itself when the shipped classes are made again
     result.write(output, replace=force)
     common.say(
         "\n".join([*result.notes, f"Wrote {len(result.files)} classes to {output}; use them with --verbnet {output}."])
@@ -46,4 +49,6 @@ def import_(folder: str, output: str, force: bool) -> None:
 @rule_options
 def wordnet(output: str, **options: Any) -> None:
     """Make the tables of sense counts, noun features and verb neighbours from NLTK's WordNet."""
+    for table in (RULES / "wordnet").glob("*.tsv"):  # this is how the shipped tables are made
+        allow(table)
     import_wordnet(make_labeller(options).lexicon, output)

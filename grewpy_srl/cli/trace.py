@@ -8,7 +8,6 @@ import click
 
 from grewpy_srl.cli import common
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, result_options, text_options
-from grewpy_srl.corpus.inputs import Corpus
 from grewpy_srl.corpus.output import open_output
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import Error
@@ -45,7 +44,7 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
     verb, parser, strategy = options["verb"], make_parser(options), options["strategy"]
     if options["html"] and (options["why"] or options["rule"] or options["sample"]):
         raise click.UsageError("--html shows whole traces; leave out --why, --rule and --sample")
-    with Corpus(corpus, text=bool(parser)).rereadable() as blocks:
+    with common.open_corpus(corpus, bool(parser)).rereadable() as blocks:
         if options["grs"]:
             tracer = Tracer(RuleSet(options["grs"], options["config"], disable=options["disable"]), strategy)
         else:

@@ -7,11 +7,12 @@ import logging
 import pickle
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from grewpy_srl.corpus.workers import Outcome, Submit, Task
-from grewpy_srl.errors import WorkerError, missing_extra
+from grewpy_srl.cache import installation_digest
+from grewpy_srl.corpus.tasks import Outcome, Submit, Task
+from grewpy_srl.errors import Error, WorkerError, missing_extra
 from grewpy_srl.graph import Block
 
 _PATIENCE = 120  # seconds to wait for a cluster that has no workers
@@ -21,11 +22,11 @@ _LOCK = threading.Lock()
 
 @contextmanager
 def cluster(task: Task[Any], address: str) -> Iterator[tuple[Submit, int]]:
+    """Yield a function that submits a batch, and the number of batches to keep under way."""
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client
     except ImportError:
         raise missing_extra("cluster", "--scheduler") from None
-    from concurrent.futures import CancelledError
 
     try:
         client = Client(address, timeout=10, set_as_default=False)
@@ -34,42 +35,55 @@ def cluster(task: Task[Any], address: str) -> Iterator[tuple[Submit, int]]:
         raise WorkerError(f"cannot reach a scheduler at {address}", hint=hint) from None
     payload = pickle.dumps(task)
     key = hashlib.sha256(payload).hexdigest()
-    # A task and not scattered data: the scheduler can make it again when the worker that held it dies.
-    shipped = client.submit(bytes, payload, key=f"rules-{key}")
 
     def submit(batch: list[Block]) -> Callable[[], Outcome[Any]]:
-        future = client.submit(_work, key, shipped, batch, pure=False)
+        with _failures_named(address):
+            future = client.submit(_work, installation_digest(), key, shipped, batch, pure=False)
 
         def wait() -> Outcome[Any]:
             idle = 0
-            while idle < _PATIENCE:
-                try:
-                    outcome: Outcome[Any] = future.result(timeout=2)
-                    return outcome
-                except TimeoutError:
+            with _failures_named(address):
+                while idle < _PATIENCE:
+                    with suppress(TimeoutError):
+                        outcome: Outcome[Any] = future.result(timeout=2)
+                        return outcome
                     idle = 0 if client.nthreads() else idle + 2
             raise WorkerError(f"the cluster at {address} has no workers", hint=f"run `dask worker {address}`")
 
         return wait
 
-    log = logging.getLogger("distributed.client")
-    log.addFilter(_is_news)
+    # Dask logs tracebacks for what it mends by itself, and for what is reported here.
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL + 1)
     try:
-        yield submit, 4 * max(2, sum(client.nthreads().values()))
-    except (KilledWorker, CancelledError, ImportError, ConnectionError) as error:
-        hint = "check that the scheduler is up, and that every worker has this version of grew-srl"
-        raise WorkerError(f"the cluster at {address} failed: {error}", hint=hint) from None
+        with _failures_named(address):
+            # A task and not scattered data: the scheduler can make it again when the worker that held it dies.
+            shipped = client.submit(bytes, payload, key=f"rules-{key}")
+            threads = sum(client.nthreads().values())
+        yield submit, 4 * max(2, threads)
     finally:
-        client.close()
-        log.removeFilter(_is_news)
+        with suppress(OSError):
+            client.close()
+        log.setLevel(level)
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """Dask warns when it redoes a batch whose result died with its worker, though nothing is lost."""
-    return "rescheduling" not in record.getMessage()
+@contextmanager
+def _failures_named(address: str) -> Iterator[None]:
+    """Dask has many exceptions for a lost scheduler, and a worker with other code can raise any."""
+    try:
+        yield
+    except Error:
+        raise
+    except Exception as error:
+        hint = "check that the scheduler is up, and that every machine has this version of grew-srl"
+        raise WorkerError(f"the cluster at {address} failed: {str(error) or repr(error)}", hint=hint) from None
 
 
-def _work(key: str, payload: bytes, batch: list[Block]) -> Outcome[Any]:
+def _work(installation: str, key: str, payload: bytes, batch: list[Block]) -> Outcome[Any]:
+    if installation != installation_digest():
+        hint = "install the same version on every machine, and start the workers again"
+        raise WorkerError("a worker of the cluster has another version of grew-srl", hint=hint)
     with _LOCK:  # Rules are compiled once in each worker; threads would only take turns at the interpreter.
         if key not in _LOADED:
             _LOADED.clear()

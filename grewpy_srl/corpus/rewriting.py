@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import tee
 from typing import Any, NamedTuple
 
+from grewpy_srl.corpus.columns import Columns
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.engine import Match, Query, RuleSet
 from grewpy_srl.errors import CorpusError
@@ -19,6 +21,8 @@ Tally = Counter[tuple[str | None, ...]]
 
 
 class Transformed(NamedTuple):
+    """What became of one sentence."""
+
     text: str
     unmatched: bool = False
 
@@ -33,7 +37,12 @@ def transform(
 ) -> Iterator[Transformed]:
     """Yield the CoNLL-U that a strategy makes of each sentence, and whether it had no result."""
     rules.strategy(strategy)
-    return (workers or Workers()).map(_Transform(rules, strategy, drop_unmatched), corpus)
+    columns, (blocks, to_do) = Columns(), tee(corpus)
+    results = (workers or Workers()).map(_Transform(rules, strategy, drop_unmatched), to_do)
+    return (
+        Transformed(columns.declared(text, block.columns), unmatched)
+        for (text, unmatched), block in zip(results, blocks, strict=True)
+    )
 
 
 @dataclass
@@ -71,11 +80,13 @@ class Hits:
     matches: list[dict[str, Any]] = field(default_factory=list)
 
     def to_jsonl(self) -> str:
+        """Return a line for each match."""
         sentence = {"file": self.block.path, "sent_id": self.block.sent_id, "text": self.text}
         return "".join(json.dumps(sentence | match, ensure_ascii=False) + "\n" for match in self.matches)
 
-    def to_conllu(self) -> str:
-        return self.block.unchanged
+    def to_conllu(self, columns: Columns | None = None) -> str:
+        """Return the sentence as it was read. `columns` are those of the output that it is added to."""
+        return (columns or Columns()).declared(self.block.unchanged, self.block.columns)
 
     @property
     def text(self) -> str:
@@ -117,11 +128,22 @@ def _describe(match: Match, ids: list[str]) -> dict[str, Any]:
 
 def count(query: Query, corpus: Iterable[Block], keys: Sequence[str] = (), workers: Workers | None = None) -> Tally:
     """Count the matches of a request, by the values of keys such as `V.lemma`. An absent value is None."""
-    for key in keys:
-        query.check_key(key)
+    named = count_each({"": query}, corpus, keys, workers)
+    return +Tally({values[1:]: number for values, number in named.items()})
+
+
+def count_each(
+    queries: Mapping[str, Query], corpus: Iterable[Block], keys: Sequence[str] = (), workers: Workers | None = None
+) -> Tally:
+    """Count several requests in one pass. The first value is a request's name; one without a match has a count of 0."""
+    for query in queries.values():
+        for key in keys:
+            query.check_key(key)
     tally = Tally()
-    for values in (workers or Workers()).map(_Count(query, keys), corpus):
+    for values in (workers or Workers()).map(_Count(queries, keys), corpus):
         tally.update(values)
+    for name in queries.keys() - {values[0] for values in tally}:
+        tally[name, *(None for _ in keys)] = 0
     return tally
 
 
@@ -137,12 +159,17 @@ def tally_records(tally: Tally, keys: Sequence[str]) -> list[dict[str, Any]]:
 
 @dataclass
 class _Count:
-    query: Query
+    queries: Mapping[str, Query]
     keys: Sequence[str]
 
     def __call__(self, block: Block) -> list[tuple[str | None, ...]]:
-        matches = self.query.matches_as_read(read_graph(block, self.query.config))
-        return [tuple(map(match.value, self.keys)) for match in matches]
+        configs = {query.config.name: query.config for query in self.queries.values()}
+        graphs = {name: read_graph(block, config) for name, config in configs.items()}
+        return [
+            (name, *map(match.value, self.keys))
+            for name, query in self.queries.items()
+            for match in query.matches_as_read(graphs[query.config.name])
+        ]
 
     def skip(self, block: Block) -> list[tuple[str | None, ...]]:
         return []

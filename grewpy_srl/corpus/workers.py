@@ -7,45 +7,23 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from grewpy_srl.errors import CorpusError, Error, RewriteError, WorkerError
+from grewpy_srl.corpus.tasks import Job, Outcome, Prepare, Submit, Task
+from grewpy_srl.errors import Error, WorkerError
 from grewpy_srl.graph import Block
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
 
 _BATCH_CHARACTERS = 100_000
 _PLAIN_TEXT_COST = 10  # CoNLL-U spends about this many characters on each one of the text
 # Below this many batches, starting workers costs more than it saves.
 _FEW_BATCHES = 10
-
-
-class Job(Protocol[T_co]):
-    """What to do with one sentence. A job travels to workers by pickling."""
-
-    def __call__(self, block: Block) -> T_co: ...
-
-    def skip(self, block: Block) -> T_co:
-        """Return the result for lines that are passed through: comments that stand alone, or a bad sentence."""
-
-
-@dataclass
-class Outcome(Generic[T]):
-    """The results of one batch, the errors passed over, and the error that ended it."""
-
-    results: list[T] = field(default_factory=list)
-    skipped: list[Error] = field(default_factory=list)
-    fatal: Error | None = None
-
-
-# Takes a batch, and returns a function that waits for its outcome.
-Submit = Callable[[list[Block]], Callable[[], Outcome[Any]]]
 
 
 @dataclass
@@ -57,8 +35,9 @@ class Workers:
     on_error: Callable[[Error], object] | None = None
     """If set, it is told of each bad sentence, and the run goes on."""
 
-    def map(self, job: Job[T], blocks: Iterable[Block]) -> Iterator[T]:
-        task, batches = Task(job, self.on_error is not None), _batches(blocks)
+    def map(self, job: Job[T], blocks: Iterable[Block], prepare: Prepare | None = None) -> Iterator[T]:
+        """Yield the job's result for each block. Batches are cut in the same places for any number of workers."""
+        task, batches = Task(job, self.on_error is not None, prepare), _batches(blocks)
         first = list(islice(batches, _FEW_BATCHES if self.jobs is None else 0))
         jobs = self.jobs or (cores() if len(first) == _FEW_BATCHES else 1)
         batches = chain(first, batches)
@@ -80,25 +59,6 @@ class Workers:
 
             return cluster(task, self.scheduler)
         return _processes(task, jobs)
-
-
-@dataclass
-class Task(Generic[T]):
-    job: Job[T]
-    keep_going: bool
-
-    def __call__(self, batch: list[Block]) -> Outcome[T]:
-        outcome = Outcome[T]()
-        for block in batch:
-            try:
-                outcome.results.append(self.job(block) if block.number else self.job.skip(block))
-            except Error as error:
-                if not (self.keep_going and isinstance(error, CorpusError | RewriteError)):
-                    outcome.fatal = error
-                    break
-                outcome.skipped.append(error.with_traceback(None))
-                outcome.results.append(self.job.skip(block))
-        return outcome
 
 
 def _batches(blocks: Iterable[Block]) -> Iterator[list[Block]]:
@@ -123,6 +83,7 @@ def _in_order(submit: Submit, window: int, batches: Iterator[list[Block]]) -> It
 
 
 def cores() -> int:
+    """Return how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

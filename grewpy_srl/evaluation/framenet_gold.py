@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -17,9 +16,9 @@ from grewpy_srl.graph import Block, read_graph
 from grewpy_srl.labelling.clauses.words import Words
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.spans import Span
-from grewpy_srl.labelling.text import Parser, to_conllu
 from grewpy_srl.lexicon.semlink import RoleMap
 from grewpy_srl.resources import CORPORA
+from grewpy_srl.text.parser import Parser
 
 Split = Literal["dev", "test", "all"]
 ENOUGH_ARGUMENTS = 10
@@ -118,12 +117,4 @@ def word_offsets(block: Block, text: str) -> list[Offsets]:
 
 
 def _parse(parser: Parser, sentences: Iterable[AnnotatedSentence]) -> list[Block]:
-    blocks = []
-    for sentence in sentences:
-        tokens = list(re.finditer(r"\S+", sentence.text))  # FrameNet's text is tokenised already
-        doc = parser.doc([token[0] for token in tokens])
-        for token in doc[1:]:
-            token.is_sent_start = False
-        text = to_conllu(parser.nlp(doc), (token.start() for token in tokens), sentence.sent_id)
-        blocks.append(Block(text, sentence.document))
-    return blocks
+    return [parser.parse_tokenised(one.text, one.sent_id, one.document) for one in sentences]

@@ -5,21 +5,27 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
+from grewpy_srl.corpus import guard
+from grewpy_srl.corpus.columns import Columns
 from grewpy_srl.corpus.inputs import Corpus, PathLike
-from grewpy_srl.corpus.output import open_output
-from grewpy_srl.corpus.resume import Progress, by_file
+from grewpy_srl.corpus.output import check_target, is_stream
+from grewpy_srl.corpus.resume import OutputFolder, Progress, by_file
+from grewpy_srl.corpus.tasks import Prepare
 from grewpy_srl.corpus.workers import Workers
+from grewpy_srl.errors import DataError
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.choice.backoff import Context, Model, Observation
 from grewpy_srl.labelling.labeller import Analysis, Labeller
 from grewpy_srl.labelling.results import formats
 from grewpy_srl.labelling.results.objects import Sentence
+from grewpy_srl.text.parser import Parser
 
-if TYPE_CHECKING:
-    from grewpy_srl.labelling.text import Parser
+# Fewer than these say nothing about the language.
+_FEW_VERBS, _FEW_WORDS = 3, 20
 
 
 @dataclass(frozen=True)
@@ -38,9 +44,11 @@ class Output:
 
     @property
     def header(self) -> str:
+        """What a file starts with."""
         return formats.tsv_header(offsets=self.offsets) if self.format == "tsv" else ""
 
     def write(self, sentence: Sentence) -> str:
+        """Return one sentence in this format."""
         match self.format:
             case "conllu":
                 return formats.to_conllu(sentence, deep=self.deep)
@@ -51,10 +59,42 @@ class Output:
         return self.pretty(sentence)
 
     def unlabelled(self, block: Block) -> str:
+        """Return what stands for lines that are passed through."""
         if self.format == "jsonl" and block.number:
             line = {"sent_id": block.sent_id, "text": block.meta.get("text", ""), "predicates": []}
             return json.dumps(line) + "\n"
         return block.unchanged if self.format == "conllu" else ""
+
+
+@dataclass
+class Coverage:
+    """How many words and predicates a run saw, and for how many of those the lexicon had a class."""
+
+    words: int = 0
+    predicates: int = 0
+    known: int = 0
+
+    def add(self, other: Coverage) -> None:
+        """Count another part of the run."""
+        self.words += other.words
+        self.predicates += other.predicates
+        self.known += other.known
+
+    @property
+    def warning(self) -> str | None:
+        """What to tell a user whose input does not look like English."""
+        unknown = self.predicates - self.known
+        if unknown >= _FEW_VERBS and unknown > self.known:
+            return f"most verbs are unknown ({unknown} of {self.predicates}) and got no roles; is the input English?"
+        if self.words >= _FEW_WORDS and not self.known:
+            return f"all verbs are unknown, if these {self.words} words have any; is the input English?"
+        return None
+
+
+class _Labelled(NamedTuple):
+    text: str
+    columns: tuple[str, ...]
+    coverage: Coverage
 
 
 @dataclass
@@ -63,11 +103,37 @@ class _Apply:
     output: Output
     parser: Parser | None
 
-    def __call__(self, block: Block) -> str:
-        return "".join(self.output.write(self.labeller.label(one)) for one in _sentences(block, self.parser))
+    def __call__(self, block: Block) -> _Labelled:
+        texts, coverage = [], Coverage()
+        for sentence in map(self.labeller.label, _sentences(block, self.parser)):
+            texts.append(self.output.write(sentence))
+            known = sum(predicate.verb_class is not None for predicate in sentence.predicates)
+            coverage.add(Coverage(len(sentence.words), len(sentence.predicates), known))
+        return _Labelled("".join(texts), block.columns, coverage)
 
-    def skip(self, block: Block) -> str:
-        return "" if self.parser else self.output.unlabelled(block)
+    def skip(self, block: Block) -> _Labelled:
+        return _Labelled("" if self.parser else self.output.unlabelled(block), block.columns, Coverage())
+
+
+def _texts(results: Iterable[_Labelled], output: Output, coverage: Coverage | None) -> Iterator[str]:
+    """Yield the pieces of one output file."""
+    columns = Columns()
+    yield output.header
+    for result in results:
+        if coverage:
+            coverage.add(result.coverage)
+        yield columns.declared(result.text, result.columns) if output.format == "conllu" else result.text
+
+
+def _progress(
+    folder: PathLike, labeller: Labeller, parser: Parser | None, workers: Workers, more: str = ""
+) -> Progress:
+    settings = f"{labeller.fingerprint} {parser and parser.fingerprint} {more}"
+    return Progress(folder, settings, lenient=workers.on_error is not None)
+
+
+def _prepare(parser: Parser | None) -> Prepare | None:
+    return parser.prepare if parser else None
 
 
 def _sentences(block: Block, parser: Parser | None) -> Iterable[Block]:
@@ -80,11 +146,12 @@ def apply(
     output: Output | None = None,
     workers: Workers | None = None,
     parser: Parser | None = None,
+    coverage: Coverage | None = None,
 ) -> Iterator[str]:
-    """Yield the output piece by piece. With a parser, the corpus is plain text."""
+    """Yield the output piece by piece, and count in `coverage`. With a parser, the corpus is plain text."""
     output = output or Output()
-    yield output.header
-    yield from (workers or Workers()).map(_Apply(labeller, output, parser), corpus)
+    results = (workers or Workers()).map(_Apply(labeller, output, parser), corpus, _prepare(parser))
+    return _texts(results, output, coverage)
 
 
 def apply_to_folder(
@@ -94,20 +161,20 @@ def apply_to_folder(
     output: Output | None = None,
     workers: Workers | None = None,
     parser: Parser | None = None,
+    coverage: Coverage | None = None,
+    *,
+    force: bool = False,
 ) -> int:
-    """Write one file for each input file. Skip those that an earlier run finished, and return how many they were."""
-    output = output or Output()
-    progress = Progress(folder, f"{labeller.fingerprint} {output.format} {output.deep} {parser and parser.model}")
-    targets = corpus.targets(folder, ".txt" if output.format == "pretty" else f".{output.format}")
-    todo = corpus.only(lambda path: progress.recall(path, targets[path]) is None)
-    for path, texts in by_file(_Apply(labeller, output, parser), todo, workers or Workers()):
-        targets[path].parent.mkdir(parents=True, exist_ok=True)
-        with open_output(targets[path]) as write:
-            write(output.header)
-            for text in texts:
-                write(text)
-        progress.record(path, True, targets[path])
-    return len(corpus.files) - len(todo.files)
+    """Write one file for each input file. Skip those that an earlier run finished, and return how many they were.
+
+    A result that was edited since, or a file that no run wrote, is replaced only with `force`.
+    """
+    output, workers = output or Output(), workers or Workers()
+    progress = _progress(folder, labeller, parser, workers, repr(replace(output, pretty=repr)))
+    files = OutputFolder(corpus, folder, ".txt" if output.format == "pretty" else f".{output.format}", progress, force)
+    for path, results in by_file(_Apply(labeller, output, parser), files.unfinished, workers, _prepare(parser)):
+        files.write(path, _texts(results, output, coverage))
+    return len(corpus.files) - len(files.unfinished.files)
 
 
 def observations(labeller: Labeller, analysis: Analysis) -> Iterator[Observation]:
@@ -145,15 +212,17 @@ def train(
     With `checkpoints`, each file's counts are kept in that folder, so that a run that fails can resume.
     """
     job, workers, seen = _Observe(labeller, parser), workers or Workers(), Counter[Observation]()
+    prepare = _prepare(parser)
     if checkpoints and isinstance(corpus, Corpus):
-        progress = Progress(checkpoints, f"{labeller.fingerprint} {parser and parser.model}")
-        for path, results in by_file(job, corpus.only(lambda path: progress.recall(path) is None), workers):
+        progress = _progress(checkpoints, labeller, parser, workers)
+        unfinished = corpus.only(lambda path: progress.recall(path, path) is None)
+        for path, results in by_file(job, unfinished, workers, prepare):
             counts = Counter(observation for result in results for observation in result)
-            progress.record(path, [[*observation, count] for observation, count in counts.items()])
+            progress.record(path, path, [[*observation, count] for observation, count in counts.items()])
         for path in corpus.paths:
             seen.update({(Context(*context), tuple(roles)): n for context, roles, n in progress.recall(path)})
     else:
-        for result in workers.map(job, corpus):
+        for result in workers.map(job, corpus, prepare):
             seen.update(result)
     models = labeller.settings.models
     return (base or Model()).learned(seen, models, "bootstrap" in models)
@@ -163,12 +232,21 @@ def train_to_file(
     labeller: Labeller, corpus: Corpus, path: PathLike, workers: Workers | None = None, parser: Parser | None = None
 ) -> None:
     """Train, on top of the labeller's model unless that is the built-in one. A run over many files can resume."""
-    resumable = len(corpus.files) > 1 and corpus.size is not None and path != "-"
+    if _is_model(path):
+        guard.allow(path)  # a model may take the place of the one that the labeller uses
+    check_target(path)
+    resumable = len(corpus.files) > 1 and corpus.size is not None and not is_stream(path)
     checkpoints = f"{path}.unfinished" if resumable else None
     base = labeller.model if labeller.settings.model else None
     train(labeller, corpus, workers, parser, base=base, checkpoints=checkpoints).save(path)
     if checkpoints:
         Progress(checkpoints, "").forget()
+
+
+def _is_model(path: PathLike) -> bool:
+    with suppress(DataError), guard.unguarded():
+        return not is_stream(path) and Model.load(path) is not None
+    return False
 
 
 def adapt(

@@ -153,12 +153,23 @@ def _unpack(path: Path, folder: Path, marker: str) -> Path:
             with tarfile.open(path) as tarred:
                 members = [member for member in tarred if member.isfile()]
                 _check_size(sum(member.size for member in members), path)
-                tarred.extractall(folder, members, filter="data")
+                for member in members:
+                    _extract(tarred, member, folder)
         else:
             shutil.copyfile(path, folder / marker)
     except (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise DataError(f"the archive is damaged: {error}", path.name, hint="nothing was installed") from None
     return folder
+
+
+def _extract(archive: tarfile.TarFile, member: tarfile.TarInfo, folder: Path) -> None:
+    """Copy out a file's content alone. `extractall` can be told to be as careful only from Python 3.11.4 on."""
+    target, content = (folder / member.name).resolve(), archive.extractfile(member)
+    if content is None or not target.is_relative_to(folder.resolve()):
+        raise tarfile.TarError(f"{member.name} lies outside it")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with target.open("wb") as copy:
+        shutil.copyfileobj(content, copy)
 
 
 def _check_size(size: int, path: Path) -> None:

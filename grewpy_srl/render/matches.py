@@ -43,4 +43,4 @@ def tally_view(tally: Tally, keys: Sequence[str]) -> View:
             [*keys, "count"],
             ([*(one[key] or ABSENT for key in keys), one["count"]] for one in tally_records(tally, keys)),
         )
-    yield text(f"{tally.total()} match{'es' * (tally.total() != 1)}")
+    yield text("1 match" if tally.total() == 1 else f"{tally.total()} matches")

@@ -97,10 +97,8 @@ def test_training_resumes_and_merges_the_files_counts(write):
     write("in/a.conllu", CLEAN), write("in/b.conllu", BAD)
     run("train", "in", "-o", "model.json", status=1)
     write("in/b.conllu", corpus(2))
-    # A finished file is not read again: this damage keeps its size and its time, and goes unseen.
-    status = Path("in/a.conllu").stat()
-    write("in/a.conllu", "x" * status.st_size)
-    os.utime("in/a.conllu", ns=(status.st_atime_ns, status.st_mtime_ns))
+    notes = list(Path("model.json.unfinished").rglob("*.json"))
+    assert len(notes) == 1
     run("train", "in", "-o", "model.json")
     assert Path("model.json").read_text() == run("train", "-", "-o", "-", stdin=CLEAN + corpus(2)).stdout
     assert sorted(os.listdir()) == ["in", "model.json"]

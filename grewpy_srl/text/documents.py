@@ -1,11 +1,13 @@
-"""Cut plain text into pieces that a parser can take, each with its offset in the file."""
+"""Documents of plain text, cut into paragraphs that a parser can take."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TextIO
 
+from grewpy_srl.corpus.inputs import Corpus
 from grewpy_srl.graph import Block
 
 MAX_PIECE = 20_000
@@ -14,7 +16,25 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _CUTS = [re.compile(rf"(?s).*{place}") for place in (r"[.!?]\W?\n", r"[.!?]\W?\s", r"\n", r"\s")]
 
 
-def split_paragraphs(stream: TextIO, path: str = "<string>") -> Iterator[Block]:
+@dataclass
+class Paragraph(Block):
+    """A piece of plain text. Its `number` and `offset` count from the start of its document."""
+
+    document: str = ""
+    """The document's ID. For a file of plain text, that is its path."""
+
+
+class Documents(Corpus):
+    """Paragraphs from files of plain text, in order."""
+
+    endings = (".txt",)
+
+    def split(self, stream: TextIO, name: str) -> Iterator[Paragraph]:
+        """Cut one file into paragraphs."""
+        return split_paragraphs(stream, name)
+
+
+def split_paragraphs(stream: TextIO, path: str = "<string>") -> Iterator[Paragraph]:
     """A blank line ends a paragraph; a single line break does not."""
     rest, offset, line, number = "", 0, 1, 0
     while rest := rest + stream.read(MAX_PIECE - len(rest)):
@@ -24,5 +44,5 @@ def split_paragraphs(stream: TextIO, path: str = "<string>") -> Iterator[Block]:
         piece = rest[: found.end()] if found else rest
         if not piece.isspace():
             number += 1
-            yield Block(piece, path, line, number, offset=offset)
+            yield Paragraph(piece, path, line, number, offset=offset, document=path)
         rest, offset, line = rest[len(piece) :], offset + len(piece), line + piece.count("\n")

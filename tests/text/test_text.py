@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import SAMPLE, run
 
-from grewpy_srl.corpus.paragraphs import MAX_PIECE, split_paragraphs
+from grewpy_srl.text.documents import MAX_PIECE, split_paragraphs
 
 TEXT = "Café  owners sold the\nbuilding to Ann.\n\n\n  The window was broken by Bob.\n"
 
