@@ -23,7 +23,7 @@ _SENSE = 10  # the column after the ten standard ones; a column for each predica
 def propbank_gold(
     paths: Sequence[PathLike], frames: PathLike | None = None, verbnet: PathLike | None = None
 ) -> GoldCorpus:
-    """Read the arguments of verbs, and map them through the role links of PropBank: the built-in table, or `frames`."""
+    """Read the arguments of verbs, and map them through PropBank's role links: built in, or from `frames`."""
     # The gold roles depend on VerbNet as published, and not on our corrections to it.
     pipeline = Labeller(verbnet=verbnet, disable=["corrections"]).pipeline
     links = _valid_links(read_frames(frames) if frames else pipeline.propbank, pipeline.lexicon)

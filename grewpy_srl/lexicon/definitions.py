@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from typing import Any
 
 from grewpy_srl.errors import did_you_mean
 from grewpy_srl.language.syntax import Define
@@ -20,41 +19,36 @@ class Lists(dict[str, tuple[str, ...]]):
         return next(iter(self[name]), None)
 
 
-def _kind(*names: str) -> Any:
-    """Declare a kind. If `names` are given, it has no other lists."""
-    return field(default_factory=Lists, metadata={"names": names})
-
-
 @dataclass
 class Definitions:
     """A field for each kind."""
 
     # Words
-    tags: Lists = _kind("verb", "base", "plural")
-    form: Lists = _kind()
-    inflection: Lists = _kind()
-    plural: Lists = _kind()
-    prefix: Lists = _kind("verb")
-    ending: Lists = _kind()
+    tags: Lists = field(default_factory=Lists)
+    form: Lists = field(default_factory=Lists)
+    inflection: Lists = field(default_factory=Lists)
+    plural: Lists = field(default_factory=Lists)
+    prefix: Lists = field(default_factory=Lists)
+    ending: Lists = field(default_factory=Lists)
     # Frames
-    phrase: Lists = _kind()
-    preposition: Lists = _kind()
-    variants: Lists = _kind()
-    marker: Lists = _kind()
-    literal: Lists = _kind("preposition", "copula", "infinitive", "possessive")
-    role: Lists = _kind()
-    roles: Lists = _kind("agentive")
+    phrase: Lists = field(default_factory=Lists)
+    preposition: Lists = field(default_factory=Lists)
+    variants: Lists = field(default_factory=Lists)
+    marker: Lists = field(default_factory=Lists)
+    literal: Lists = field(default_factory=Lists)
+    role: Lists = field(default_factory=Lists)
+    roles: Lists = field(default_factory=Lists)
     # Selectional restrictions
-    restriction: Lists = _kind()
-    noun: Lists = _kind()
-    clause: Lists = _kind()
+    restriction: Lists = field(default_factory=Lists)
+    noun: Lists = field(default_factory=Lists)
+    clause: Lists = field(default_factory=Lists)
     # Results
-    relations: Lists = _kind("conjunct", "link", "marker", "clause")
-    predicate: Lists = _kind("identity")
-    propbank: Lists = _kind()
-    function: Lists = _kind()
-    framenet: Lists = _kind()
-    unevoked: Lists = _kind()
+    relations: Lists = field(default_factory=Lists)
+    predicate: Lists = field(default_factory=Lists)
+    propbank: Lists = field(default_factory=Lists)
+    function: Lists = field(default_factory=Lists)
+    framenet: Lists = field(default_factory=Lists)
+    unevoked: Lists = field(default_factory=Lists)
     elements: dict[str, Lists] = field(default_factory=dict)
     """`define Giving Agent { Donor }`: a kind with a capital is a frame of FrameNet."""
 
@@ -79,11 +73,20 @@ class Definitions:
             hint = did_you_mean(kind, KINDS) or "the kinds are " + ", ".join(KINDS)
             raise declaration.at.error(f"there is no kind of definition `{kind}`", hint)
         for name in declaration.names:
-            if KINDS[kind] and name not in KINDS[kind]:
-                hint = did_you_mean(name, KINDS[kind]) or "it has " + ", ".join(KINDS[kind])
+            if kind in _NAMES and name not in _NAMES[kind]:
+                hint = did_you_mean(name, _NAMES[kind]) or "it has " + ", ".join(_NAMES[kind])
                 raise declaration.at.error(f"`define {kind}` has no list `{name}`", hint)
         lists: Lists = getattr(self, kind)
         return lists
 
 
-KINDS: dict[str, tuple[str, ...]] = {one.name: one.metadata["names"] for one in fields(Definitions) if one.metadata}
+KINDS = [one.name for one in fields(Definitions) if one.name != "elements"]
+# The kinds whose lists have fixed names.
+_NAMES = {
+    "tags": ("verb", "base", "plural"),
+    "prefix": ("verb",),
+    "literal": ("preposition", "copula", "infinitive", "possessive"),
+    "roles": ("agentive",),
+    "relations": ("conjunct", "link", "marker", "clause"),
+    "predicate": ("identity",),
+}

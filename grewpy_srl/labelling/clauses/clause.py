@@ -12,7 +12,7 @@ from grewpy_srl.labelling import vocabulary as v
 
 @dataclass(frozen=True, eq=False)
 class Slot:
-    """A kind of slot. Equal ones are one object, so a clause's slots make a cheap key for what was worked out before."""
+    """A kind of slot. Equal ones are one object, so a clause's slots are cheap to hash."""
 
     label: str
     name: str

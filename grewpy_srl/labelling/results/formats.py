@@ -27,7 +27,7 @@ def to_jsonl(sentence: Sentence, *, with_file: bool = False) -> str:
 
 
 def to_conllu(sentence: Sentence, *, deep: bool = False) -> str:
-    """Return the input with `VerbNet`, `Roles` and `EventStatus` in MISC; with `deep`, also the rules' edges in DEPS."""
+    """Return the input with our three items in MISC; with `deep`, also the rules' edges in DEPS."""
     source, block = source_of(sentence.rewritten), sentence.block
     added: dict[int, list[str]] = {}
     roles: dict[int, list[str]] = {}
