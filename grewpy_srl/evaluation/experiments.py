@@ -33,7 +33,7 @@ STEPS: dict[str, tuple[str, ...]] = {
     "+ slot model": ("slot",),
     "+ class prior": ("class-prior", "frame-order", "agentive-subjects"),
     "+ restrictions": ("restrictions",),
-    "+ corrections to VerbNet": ("corrections", "stems", "neighbours"),
+    "+ corrections to VerbNet": ("corrections", "cues", "rolesets", "stems", "neighbours"),
 }
 PAPER_ROWS = 3
 SHARES = (0, 1, 2, 5, 10, 20, 40, 60, 80, 100)
@@ -98,7 +98,7 @@ def _models(settings: Settings, sentences: Sequence[GoldSentence]) -> list[dict[
     cases = []
     for sentence in sentences:
         gold = {predicate.words[0]: predicate.arguments for predicate in sentence.predicates}
-        for clause, _, decision, _ in analyse(labeller, sentence, True).verbs:
+        for clause, _, decision, *_ in analyse(labeller, sentence, True).verbs:
             for head, verdict in zip(clause.heads, decision.verdicts, strict=True):
                 role = next((a.role for a in gold[clause.verb] if a.spans[0][0] <= head <= a.spans[0][1]), None)
                 if role and verdict.context and len(verdict.candidates) > 1:

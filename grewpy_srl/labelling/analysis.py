@@ -13,6 +13,7 @@ from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.choice.expressions import Rival, prefers_expression
 from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.choice.roles import Chooser, Decision
+from grewpy_srl.labelling.choice.rolesets import Cued, Rolesets
 from grewpy_srl.labelling.clauses.clause import Clause, predicates, read_clause, word_of
 from grewpy_srl.labelling.clauses.expressions import expressions_in
 from grewpy_srl.labelling.clauses.lemmas import Lemmatiser
@@ -31,6 +32,7 @@ class Analysed(NamedTuple):
     clause: Clause
     senses: tuple[Sense, ...]
     decision: Decision
+    cued: Cued | None
     rivals: tuple[Rival, ...] = ()
     """The other ways to read the clause, and why each lost."""
 
@@ -54,6 +56,7 @@ class Analyser:
         self.lemmatiser = Lemmatiser(lexicon.definitions, wordnet, senses.is_listed, lambda x: bool(senses.of_verb[x]))
         self.matcher = FrameMatcher(lexicon.definitions, models, weights)
         self.chooser = Chooser(Restrictions(lexicon.definitions, wordnet), pipeline.model, models, weights)
+        self.rolesets = Rolesets(pipeline.propbank, pipeline.cues if "cues" in models else (), weights)
         self._decisions: dict[tuple[object, ...], Decision] = {}
 
     def read(self, block: Block) -> Graph:
@@ -92,7 +95,9 @@ class Analyser:
             return plain
         rivals = []
         for expression in expressions_in(graph, clause, known):
-            wins, reason = prefers_expression(expression, plain.clause, plain.decision)
+            wins, reason = prefers_expression(
+                expression, plain.clause, plain.decision, bool(self.senses.entries(expression.clause.lemma))
+            )
             if wins:
                 return self._decide(graph, expression.clause)._replace(rivals=(*rivals, Rival(clause, reason)))
             rivals.append(Rival(expression.clause, reason))
@@ -100,13 +105,18 @@ class Analyser:
 
     def _decide(self, graph: Graph, clause: Clause) -> Analysed:
         senses, fillers = self.senses.of_clause(graph, clause), self.chooser.fillers(graph, clause)
-        key = clause.lemma, senses, clause.words, clause.slots, fillers
+        cued = self.rolesets.cued(graph, clause, fillers)
+        key = clause.lemma, senses, clause.words, clause.slots, fillers, cued
         if (decision := self._decisions.get(key)) is None:
             if len(self._decisions) > _DECISIONS_KEPT:
                 self._decisions.clear()
-            decision = self.chooser.decide(clause, fillers, self.matcher.readings(clause, senses))
-            self._decisions[key] = decision
-        return Analysed(clause, senses, decision)
+            decision = self.chooser.decide(clause, fillers, self.matcher.readings(clause, senses), self.favoured(cued))
+            decision = self._decisions[key] = self.rolesets.with_arguments(clause, decision, cued)
+        return Analysed(clause, senses, decision, cued)
+
+    def favoured(self, cued: Cued | None) -> frozenset[str]:
+        """Return the numbers of the classes that a cue points to."""
+        return self.rolesets.classes[cued.name] if cued else frozenset()
 
 
 def _is_event(graph: Graph, analysed: Analysed) -> bool:
@@ -114,4 +124,4 @@ def _is_event(graph: Graph, analysed: Analysed) -> bool:
     clause = analysed.clause
     if clause.roles or graph.features[clause.verb].get("upos") not in v.NOUN_TAGS:
         return True
-    return any(slot.sure for slot in clause.slots) or any(one.candidates for one in analysed.decision.verdicts)
+    return any(slot.sure for slot in clause.slots) or any(one.is_argument for one in analysed.decision.verdicts)

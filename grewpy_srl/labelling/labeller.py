@@ -31,7 +31,8 @@ class Labeller:
             source = Pipeline(replace(source or Settings(), **options))
         elif options:
             raise TypeError("a loaded pipeline takes no options")
-        self.pipeline, self.analyser, self._reporter = source, Analyser(source), Reporter(source)
+        self.pipeline, self.analyser = source, Analyser(source)
+        self._reporter = Reporter(source, self.analyser.rolesets)
         self.settings, self.rules, self.lexicon = source.settings, source.rules, source.lexicon
         self.model, self.chooser = source.model, self.analyser.chooser
 

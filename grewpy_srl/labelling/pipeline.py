@@ -19,6 +19,7 @@ from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language.files import Files, relative_to
 from grewpy_srl.language.syntax import Class, Link
 from grewpy_srl.lexicon.classes import Lexicon
+from grewpy_srl.lexicon.cues import read_cues
 from grewpy_srl.lexicon.propbank import PropBank
 from grewpy_srl.lexicon.wordnet import WordNetTables
 from grewpy_srl.resources import RULES
@@ -41,6 +42,7 @@ class Pipeline:
         self.lexicon = self._load_lexicon()
         self.wordnet = WordNetTables(self.files, self._tables("wordnet"))
         self.propbank = PropBank(self.files.read(self._tables("propbank") / "rolesets.tsv"))
+        self.cues = list(read_cues(self.rules.tree.lexicon, self.propbank))
         self.model = model or Model.load(settings.model or next(self._named("model"), built_in / "model.json"))
         self.framenet = framenet or (FrameNetMappings.load() if settings.labels == "framenet" else None)
 

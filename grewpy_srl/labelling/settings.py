@@ -14,10 +14,12 @@ from grewpy_srl.labelling.weights import WEIGHTS, Weights
 # Every model that `disable` and `enable` take, and whether it is on by default. docs/accuracy.md has the evidence.
 MODELS = {
     "corrections": True,
+    "cues": True,
     "class-prior": True,
     "agentive-subjects": True,
     "restrictions": True,
     "stems": True,
+    "rolesets": True,
     "neighbours": True,
     "predicate-slot-head": False,
     "fillers": False,

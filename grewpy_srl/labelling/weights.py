@@ -29,6 +29,16 @@ class Weights:
     """How many times the count of all its other classes a verb's preferred class gets."""
     violation: float = 1.0
     """The cost of a filler that breaks a selectional restriction."""
+    cued: float = 4.0
+    """A class that is linked to the roleset which a cue chose."""
+    linked: float = 1.5
+    """A roleset that is linked to the chosen class."""
+    marked: float = 0.5
+    """A preposition of the clause that a roleset has for one of its arguments."""
+    surplus: float = 2.0
+    """The cost of a subject or an object that a roleset has no number for."""
+    later: float = 0.5
+    """The cost of each roleset before this one; PropBank tends to number the commonest first."""
     margin: float = 0.1
     """Readings this close to the best one all propose their roles."""
 

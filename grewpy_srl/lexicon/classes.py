@@ -126,6 +126,14 @@ class Lexicon:
             self._classes[name] = self._build(name)
         return self._classes[name]
 
+    def numbered(self, number: str) -> VerbClass | None:
+        """Return the class with a number such as `13.1-1`."""
+        return self.get(self._names_by_number[number]) if number in self._names_by_number else None
+
+    @cached_property
+    def _names_by_number(self) -> dict[str, str]:
+        return {class_number(name): name for name in self.class_names}
+
     def classes(self) -> list[VerbClass]:
         """Return every class and subclass. This reads the whole lexicon, which labelling never needs."""
         return list(filter(None, map(self.get, self.class_names)))

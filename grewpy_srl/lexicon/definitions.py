@@ -38,6 +38,7 @@ class Definitions:
     literal: Lists = field(default_factory=Lists)
     role: Lists = field(default_factory=Lists)
     roles: Lists = field(default_factory=Lists)
+    sense: Lists = field(default_factory=Lists)
     # Selectional restrictions
     restriction: Lists = field(default_factory=Lists)
     noun: Lists = field(default_factory=Lists)
@@ -46,6 +47,7 @@ class Definitions:
     relations: Lists = field(default_factory=Lists)
     predicate: Lists = field(default_factory=Lists)
     propbank: Lists = field(default_factory=Lists)
+    numbers: Lists = field(default_factory=Lists)
     function: Lists = field(default_factory=Lists)
     framenet: Lists = field(default_factory=Lists)
     unevoked: Lists = field(default_factory=Lists)
@@ -86,7 +88,7 @@ _NAMES = {
     "tags": ("verb", "base", "plural"),
     "prefix": ("verb",),
     "literal": ("preposition", "copula", "infinitive", "possessive"),
-    "roles": ("agentive",),
+    "roles": ("agentive", "undergoer", "receiver"),
     "relations": ("conjunct", "link", "marker", "clause"),
     "predicate": ("identity",),
 }

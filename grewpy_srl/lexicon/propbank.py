@@ -87,6 +87,9 @@ class PropBank:
     def __iter__(self) -> Iterator[Roleset]:
         return map(self._parse, self._lines)
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._lines
+
     def get(self, name: str) -> Roleset | None:
         return self._parsed[name] if name in self._lines else None
 

@@ -93,6 +93,8 @@ def verb_view(entry: dict[str, Any]) -> View:
             yield indented(text(highlighted(frame["frame"]), (only, NOTE), "  ", (short_path(frame["source"]), PLACE)))
             yield from (indented(highlighted(clause), 6) for clause in frame["pattern"])
         yield ""
+    for one in entry.get("rolesets", ()):
+        yield text((one["roleset"], VERB), "  " + ", ".join(one["arguments"]), "  ", (" ".join(one["classes"]), PLACE))
     if entry["see_also"]:
         yield text("See also: " + ", ".join(entry["see_also"]))
 

@@ -11,6 +11,7 @@ from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.vocabulary import WORD
 from grewpy_srl.language.syntax import Restriction
 from grewpy_srl.lexicon.classes import VerbClass
+from grewpy_srl.lexicon.propbank import Roleset
 
 
 def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
@@ -18,7 +19,8 @@ def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
     verb = " ".join(verb.lower().replace("_", " ").split())
     senses, lexicon = labeller.analyser.senses.of_verb[verb], labeller.lexicon
     phrasal = [entry.member.lemma for entry in lexicon.entries(verb) if entry.member.lemma.startswith(verb + " ")]
-    if not senses and not phrasal:
+    rolesets = [_roleset(one) for one in labeller.pipeline.propbank.of_verb(verb)]
+    if not senses and not phrasal and not rolesets:
         verbs = {name for one in lexicon.classes() for name in one.members}
         near = did_you_mean(verb, [*verbs, *lexicon.class_names])
         hint = f"{near} To add it: amend CLASS {{ members {{ {verb} }} }}".strip()
@@ -27,12 +29,12 @@ def describe_verb(labeller: Labeller, verb: str) -> dict[str, Any]:
         _class(sense.verb_class, labeller.analyser.matcher.frames(sense))
         | {
             "prior": round(sense.prior, 3),
-            "source": str(sense.verb_class.members[sense.verb].at),
+            "source": str(sense.verb_class.members.get(sense.verb, sense.verb_class).at),
             "borrowed_from": sense.verb if sense.borrowed else None,
         }
         for sense in sorted(senses, key=lambda sense: -sense.prior)
     ]
-    return {"verb": verb, "classes": classes, "see_also": sorted(set(phrasal) - {verb})}
+    return {"verb": verb, "classes": classes, "rolesets": rolesets, "see_also": sorted(set(phrasal) - {verb})}
 
 
 def describe_class(labeller: Labeller, verb_class: VerbClass) -> dict[str, Any]:
@@ -50,6 +52,11 @@ def describe(labeller: Labeller, name: str) -> dict[str, Any]:
         hint = did_you_mean(name, labeller.lexicon.class_names) or "`lexicon show VERB` lists a verb's classes"
         raise RuleError(f"the lexicon has no class `{name}`", hint=hint)
     return describe_class(labeller, verb_class) if verb_class else describe_verb(labeller, name)
+
+
+def _roleset(roleset: Roleset) -> dict[str, Any]:
+    arguments = [" ".join([f"ARG{n}", tag, *roleset.markers.get(n, ())]) for n, tag in roleset.functions.items()]
+    return {"roleset": roleset.name, "arguments": arguments, "classes": list(roleset.classes)}
 
 
 def _class(verb_class: VerbClass, frames: Iterable[Frame]) -> dict[str, Any]:

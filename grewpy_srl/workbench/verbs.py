@@ -74,9 +74,9 @@ def trace_verbs(labeller: Labeller, analysis: Analysis) -> list[VerbTrace]:
 
 
 def _verb(labeller: Labeller, analysis: Analysis, verb: Analysed, predicate: Predicate, labels: bool) -> VerbTrace:
-    (clause, senses, decision, rivals), chooser = verb, labeller.chooser
+    (clause, senses, decision, cued, rivals), chooser = verb, labeller.chooser
     readings = labeller.analyser.matcher.all_readings(clause, senses)
-    scored = chooser.score(readings, chooser.fillers(analysis.run.graph, clause))
+    scored = chooser.score(readings, chooser.fillers(analysis.run.graph, clause), labeller.analyser.favoured(cued))
     scored.sort(key=lambda one: one.reading != decision.reading)
     frames = []
     for one in scored:
@@ -96,6 +96,8 @@ def _verb(labeller: Labeller, analysis: Analysis, verb: Analysed, predicate: Pre
     note = "" if senses else "not in the lexicon"
     if senses and senses[0].borrowed:
         note = f"not in the lexicon; it borrows the class of `{senses[0].verb}`"
+    if cued:
+        note = "; ".join(filter(None, [note, f"the sense is {cued.name}, by the cue `{cued.cue}`"]))
     others = [RivalTrace(other.lemma, _slots(other), reason) for other, reason in rivals]
     return VerbTrace(
         predicate.id, clause.lemma, note, _slots(clause), others, frames, backoff, predicate.to_dict(labels)

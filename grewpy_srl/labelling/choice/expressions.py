@@ -17,12 +17,14 @@ class Rival(NamedTuple):
     reason: str
 
 
-def prefers_expression(expression: Expression, plain: Clause, decision: Decision) -> tuple[bool, str]:
+def prefers_expression(expression: Expression, plain: Clause, decision: Decision, in_verbnet: bool) -> tuple[bool, str]:
     """Say whether the expression wins, and why. It loses only to a frame of the plain verb that takes its phrase."""
     name, index = expression.clause.lemma, expression.governed
     if index is None or len(expression.clause.heads) < len(plain.heads):
         return True, f"the clause has all the words of `{name}`"
     slot, filling = plain.slots[index].key, decision.reading and decision.reading.fit.fillings[index]
-    if filling and filling.how == EXACT:
+    if not in_verbnet and not plain.slots[index].sure and name.count(" ") == 1:
+        return False, f"PropBank's `{name}` may have a particle, and {slot} can be a modifier"
+    if filling and filling.how == EXACT and (filling.literal or not plain.slots[index].sure):
         return False, f"a frame of `{plain.lemma}` takes {slot} as its {filling.role}"
     return True, f"no frame of `{plain.lemma}` lists {slot}, and `{name}` takes it as its object"

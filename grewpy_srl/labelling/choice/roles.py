@@ -26,6 +26,7 @@ from grewpy_srl.labelling.clauses.clause import Clause, Slot
 from grewpy_srl.labelling.frames.matching import EXACT, Reading
 from grewpy_srl.labelling.vocabulary import FAMILIES, LABELS
 from grewpy_srl.labelling.weights import Weights
+from grewpy_srl.lexicon.classes import top_number
 
 # Each reason to doubt a role multiplies its confidence by this.
 _DOUBT = 0.75
@@ -56,6 +57,12 @@ class Verdict(NamedTuple):
     candidates: tuple[str, ...] = ()
     context: Context | None = None
     choice: Choice | None = None
+    in_roleset: bool = False
+    """Whether no frame took it, but PropBank has it as an argument."""
+
+    @property
+    def is_argument(self) -> bool:
+        return bool(self.candidates) or self.in_roleset
 
 
 class Decision(NamedTuple):
@@ -86,8 +93,11 @@ class Chooser:
             fillers.append((kind[slot.type, lemma, tag], word, not linked, clause.roles.get(head)))
         return tuple(fillers)
 
-    def score(self, readings: list[Reading], fillers: tuple[Filler, ...]) -> list[Scored]:
-        """Weigh each reading by its fit, its class's prior and its restrictions. The best comes first."""
+    def score(self, readings: list[Reading], fillers: tuple[Filler, ...], favoured: Collection[str]) -> list[Scored]:
+        """Weigh each reading by its fit, its class's prior and its restrictions. The best comes first.
+
+        `favoured` has the numbers of the classes that a cue points to.
+        """
         violated, weights, scored = self.restrictions.violated, self.weights, []
         known = [(index, filler[0]) for index, filler in enumerate(fillers) if filler[0]]
         tested = "restrictions" in self.models
@@ -100,6 +110,8 @@ class Chooser:
             value = fit.score
             if fit.decisive and not any(one.restriction and one.role in broken for one in fit.frame.elements):
                 value += weights.decisive
+            if favoured and top_number(sense.verb_class.name) in favoured:
+                value += weights.cued
             broken = broken if tested else ()
             prior = weights.prior * math.log(sense.prior)
             total = value + prior - weights.violation * len(broken)
@@ -107,8 +119,10 @@ class Chooser:
         scored.sort(key=_total, reverse=True)
         return scored
 
-    def decide(self, clause: Clause, fillers: tuple[Filler, ...], readings: list[Reading]) -> Decision:
-        scored = self.score(readings, fillers)
+    def decide(
+        self, clause: Clause, fillers: tuple[Filler, ...], readings: list[Reading], favoured: Collection[str]
+    ) -> Decision:
+        scored = self.score(readings, fillers, favoured)
         for index, (*_, given) in enumerate(fillers) if clause.roles else ():
             if given:  # Readings that agree with a rule go first.
                 scored = [one for one in scored if one.roles[index] == given] or scored

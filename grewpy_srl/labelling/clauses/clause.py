@@ -56,7 +56,6 @@ class Clause(NamedTuple):
     cue: int
     source: int
     """The heads of the phrases that decide its status, and that name whose claim it is; or 0."""
-    is_expression: bool = False
 
 
 def predicates(graph: Graph, last_word: int) -> list[int]:

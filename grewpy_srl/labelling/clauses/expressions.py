@@ -62,7 +62,6 @@ def _read_as(graph: Graph, clause: Clause, words: tuple[str, ...]) -> Expression
         slots=tuple(free.values()),
         modifiers=modifiers,
         parts=tuple(sorted(parts)),
-        is_expression=True,
     )
     return Expression(read, governed)
 

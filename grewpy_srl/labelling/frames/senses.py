@@ -13,6 +13,7 @@ from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.clauses.clause import Clause
 from grewpy_srl.labelling.clauses.expressions import Expressions
 from grewpy_srl.labelling.weights import Weights
+from grewpy_srl.language.syntax import Member
 from grewpy_srl.lexicon.classes import Entry, Lexicon, VerbClass
 from grewpy_srl.lexicon.propbank import PropBank
 from grewpy_srl.lexicon.wordnet import WordNetTables
@@ -50,7 +51,7 @@ class Senses:
                 raise RewriteError(cause, hint=did_you_mean(name, self.lexicon.class_names))
             return self._in_class[named, clause.lemma]
         senses = self.of_verb[clause.lemma]
-        if clause.lemma == clause.base or clause.is_expression or (senses and not senses[0].borrowed):
+        if clause.lemma == clause.base or (senses and (not senses[0].borrowed or senses[0].verb == clause.lemma)):
             return senses
         return self.of_verb[clause.base] or senses
 
@@ -64,6 +65,7 @@ class Senses:
 
     def _expressions(self, verb: str) -> Expressions:
         lemmas = {entry.member.lemma.replace("-", " ") for entry in self.lexicon.entries(verb)}
+        lemmas.update(self.propbank.expressions.get(verb, ()) if "rolesets" in self.models else ())
         by_last: dict[str, list[tuple[str, ...]]] = {}
         for first, *rest in map(str.split, sorted(lemmas)):
             if rest and first == verb:
@@ -83,6 +85,8 @@ class Senses:
             for stem in [stem.lstrip("-") for stem in stems if len(stem) >= _SHORTEST_STEM] + verb.split("-")[1:][-1:]:
                 if entries := self.entries(stem):
                     return self._with_priors(entries, True)
+        if "rolesets" in self.models and (entries := self._linked(verb)):
+            return self._with_priors(entries, True)
         if "neighbours" in self.models:
             keys = self.wordnet.neighbours(verb)
             lenders = dict.fromkeys(key.partition("%")[0].replace("_", " ") for key in keys)
@@ -90,6 +94,12 @@ class Senses:
             if len({entry.verb_class.top for entry in entries}) == 1:  # only if the neighbours agree
                 return self._with_priors(entries[:1], True)
         return ()
+
+    def _linked(self, verb: str) -> list[Entry]:
+        """Return the classes that PropBank links a verb's rolesets to."""
+        numbers = dict.fromkeys(number for roleset in self.propbank.of_verb(verb) for number in roleset.classes[:1])
+        classes = filter(None, map(self.lexicon.numbered, numbers))
+        return [Entry(one, Member(one.at, verb)) for one in classes]
 
     def _with_priors(self, entries: list[Entry], borrowed: bool) -> tuple[Sense, ...]:
         """Share out the verb's WordNet counts among its classes."""

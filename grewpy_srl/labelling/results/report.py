@@ -10,6 +10,7 @@ from grewpy_srl.graph import Graph
 from grewpy_srl.graph.graph import LINK
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.choice.roles import Decision, Verdict
+from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.clauses.clause import Clause, word_of
 from grewpy_srl.labelling.clauses.words import Words, source_of
 from grewpy_srl.labelling.results.labelsets import label_set
@@ -28,9 +29,9 @@ _WORD_CUES = ("VERB", "AUX", "ADJ")  # Their phrase would be the whole clause ab
 class Reporter:
     """Makes the result of each analysis, as a pipeline's settings ask for it."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
+    def __init__(self, pipeline: Pipeline, rolesets: Rolesets) -> None:
         self.settings, self.definitions = pipeline.settings, pipeline.lexicon.definitions
-        self.label_set = label_set(self.settings.labels, self.definitions, pipeline.propbank, pipeline.framenet)
+        self.label_set = label_set(self.settings.labels, self.definitions, rolesets, pipeline.framenet)
         self.sentential = self.definitions.phrase["sentential"]
 
     def sentence(self, analysis: Analysis, with_spans: bool) -> Sentence:
@@ -43,7 +44,7 @@ class Reporter:
         return Sentence(block.sent_id, text, words.forms, predicates, block, graph, self.label_set is not None)
 
     def _predicate(self, run: Run, words: Words, spans: Spans | None, analysed: Analysed) -> Predicate:
-        graph, (clause, _, decision, _) = run.graph, analysed
+        graph, clause, decision = run.graph, analysed.clause, analysed.decision
         features, verb = graph.features[clause.verb], word_of(graph, clause.verb, len(words.forms))
         arguments, modifiers = self._phrases(words, spans, verb, clause, _verdicts(run, clause, decision))
         text, characters = words.at((verb, verb))
@@ -85,7 +86,7 @@ class Reporter:
         self, words: Words, spans: Spans | None, verb: int, clause: Clause, verdicts: dict[int, Verdict]
     ) -> tuple[list[Argument], list[Modifier]]:
         slots, arguments, modifiers = dict(zip(clause.heads, clause.slots, strict=True)), [], []
-        for head, (role, source, confidence, candidates, _, _) in verdicts.items():
+        for head, (role, source, confidence, candidates, *_) in verdicts.items():
             slot = slots.get(head)
             span, conjuncts = (head, head), []
             if spans:
@@ -132,7 +133,7 @@ def _source(words: Words, spans: Spans | None, verb: int, clause: Clause) -> Phr
 def _verdicts(run: Run, clause: Clause, decision: Decision) -> dict[int, Verdict]:
     """Return the arguments in their order, by head. A role that a rule gave outright wins over any proposal."""
     found = zip(clause.heads, clause.slots, decision.verdicts, strict=True)
-    verdicts = {head: verdict for head, slot, verdict in found if slot.sure or verdict.candidates}
+    verdicts = {head: verdict for head, slot, verdict in found if slot.sure or verdict.is_argument}
     if not clause.roles:
         return verdicts
     for head, verdict in verdicts.items():

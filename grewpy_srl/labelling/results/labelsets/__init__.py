@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol
 
 from grewpy_srl.graph import Graph
+from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels, FrameNetMappings
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.lexicon.definitions import Definitions
-from grewpy_srl.lexicon.propbank import PropBank
 
 if TYPE_CHECKING:
     from grewpy_srl.labelling.analysis import Analysed
@@ -23,10 +23,10 @@ class LabelSet(Protocol):
 
 
 def label_set(
-    name: str | None, definitions: Definitions, propbank: PropBank, framenet: FrameNetMappings | None
+    name: str | None, definitions: Definitions, rolesets: Rolesets, framenet: FrameNetMappings | None
 ) -> LabelSet | None:
     """Return the label set that `--labels` names, if it names one."""
     if name is None:
         return None
-    numbering = PropBankLabels(propbank, definitions)
+    numbering = PropBankLabels(rolesets, definitions)
     return FrameNetLabels(numbering, framenet) if framenet else numbering

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.lexicon.classes import top_number
 from grewpy_srl.lexicon.definitions import Lists
 from grewpy_srl.lexicon.propbank import Link, Roleset
 from grewpy_srl.lexicon.semlink import RoleMap, frames_of_verbs
+
+if TYPE_CHECKING:
+    from grewpy_srl.labelling.analysis import Analysed
 
 Pair = tuple[str, str]  # a role in lower case, and a frame element
 
@@ -34,8 +38,8 @@ class FrameNetMappings(NamedTuple):
 class FrameNetLabels:
     """Gives a predicate its frame, and each phrase its element."""
 
-    def __init__(self, numbering: PropBankLabels, mappings: FrameNetMappings) -> None:
-        self.numbering, self.propbank, self.definitions = numbering, numbering.propbank, numbering.definitions
+    def __init__(self, arguments: PropBankLabels, mappings: FrameNetMappings) -> None:
+        self.arguments, self.propbank, self.definitions = arguments, arguments.propbank, arguments.definitions
         role_map, self.evoked = mappings
         self.by_class: dict[str, dict[str, list[Pair]]] = defaultdict(dict)
         by_frame: dict[str, Counter[Pair]] = defaultdict(Counter)
@@ -50,10 +54,10 @@ class FrameNetLabels:
                 by_frame[link.target].update((role, link.role.capitalize()) for role in sorted(roles))
         self.by_frame = {frame: [pair for pair, _ in counts.most_common()] for frame, counts in by_frame.items()}
 
-    def relabel(self, predicate: Predicate, graph, analysed) -> None:
-        roleset = self.numbering.roleset(predicate)
+    def relabel(self, predicate: Predicate, graph: Graph, analysed: Analysed) -> None:
+        roleset, numbered = self.arguments.numbered(predicate, graph, analysed)
         if votes := self._frames(predicate, roleset):
-            elements = self._elements(votes, predicate, roleset)
+            elements = self._elements(votes, predicate, roleset, numbered)
             predicate.sense = max(votes, key=lambda frame: (votes[frame], len(elements[frame])))
             for index, element in elements[predicate.sense].items():
                 predicate.arguments[index].label = element
@@ -79,12 +83,11 @@ class FrameNetLabels:
         return likely
 
     def _elements(
-        self, frames: Iterable[str], predicate: Predicate, roleset: Roleset | None
+        self, frames: Iterable[str], predicate: Predicate, roleset: Roleset | None, numbered: list[str | None]
     ) -> dict[str, dict[int, str]]:
         """Give the arguments each frame's elements: by the rules, the roleset, the class, or as its other verbs do."""
         roles = [argument.role or "" for argument in predicate.arguments]
-        names = [self.numbering.role_names[argument.role or ""] for argument in predicate.arguments]
-        numbered = self.numbering.numbers(predicate, roleset)
+        names = [self.arguments.numbering.role_names[argument.role or ""] for argument in predicate.arguments]
         links = [link for link in _frame_links(roleset) if link.number in numbered]
         of_class = self.by_class.get(top_number(predicate.verb_class or ""), {})
         elements = {}
