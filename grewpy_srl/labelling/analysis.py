@@ -77,7 +77,8 @@ class Analyser:
         if arguments is not None:
             supply(graph, arguments, last)
             self._rewrite(run, "arguments.supplied")
-        verbs = [verb for verb in predicates(graph, last) if arguments is None or verb in arguments]
+        found = predicates(graph, last, auxiliaries=self.pipeline.settings.labels == "propbank")
+        verbs = [verb for verb in found if arguments is None or verb in arguments]
         analysed = [self._predicate(graph, read_clause(graph, verb, last)) for verb in verbs]
         if verbs and verbs[-1] > last:
             analysed.sort(key=lambda one: word_of(graph, one.clause.verb, last))
@@ -90,13 +91,21 @@ class Analyser:
             raise RewriteError(cause, rules.path, hint="wrap rules that may not match in Onf(...) or Try(...)")
 
     def _predicate(self, graph: Graph, clause: Clause) -> Analysed:
+        if clause.parts and self.senses.is_listed(clause.lemma):  # Its particle is then no modifier.
+            clause = clause._replace(
+                modifiers={h: kind for h, kind in clause.modifiers.items() if h not in clause.parts}
+            )
         plain, known = self._decide(graph, clause), self.senses.expressions[clause.base]
         if not known or v.CLASS in graph.features[clause.verb]:
             return plain
         rivals = []
         for expression in expressions_in(graph, clause, known):
             wins, reason = prefers_expression(
-                expression, plain.clause, plain.decision, bool(self.senses.entries(expression.clause.lemma))
+                expression,
+                plain.clause,
+                plain.decision,
+                bool(self.senses.entries(expression.clause.lemma)),
+                self.pipeline.lexicon.definitions.roles["path"],
             )
             if wins:
                 return self._decide(graph, expression.clause)._replace(rivals=(*rivals, Rival(clause, reason)))

@@ -16,7 +16,7 @@ COPY, CUE, SOURCE = "deep:copy", "status:cue", "status:source"
 
 SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
 NOMINAL = "NP"
-NEGATION = "negation"
+NEGATION, MODAL = "negation", "modal"
 
 # Features of a predicate, of a phrase, and of the anchor node.
 VERB, PHRASAL, PASSIVE, CLASS, SENSE = "Verb", "Phrasal", "Passive", "VerbNet", "Sense"

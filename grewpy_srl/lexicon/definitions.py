@@ -88,7 +88,7 @@ _NAMES = {
     "tags": ("verb", "base", "plural"),
     "prefix": ("verb",),
     "literal": ("preposition", "copula", "infinitive", "possessive"),
-    "roles": ("agentive", "undergoer", "receiver"),
+    "roles": ("agentive", "undergoer", "receiver", "path"),
     "relations": ("conjunct", "link", "marker", "clause"),
     "predicate": ("identity",),
 }

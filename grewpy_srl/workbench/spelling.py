@@ -137,7 +137,7 @@ def _table(name: str) -> Table:
     return read_tables((part,), Files())[name]
 
 
-_DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", "passes", "copy")
+_DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", "passes", "copy", "remnant")
 
 
 def misspelt_in_lexicon(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:

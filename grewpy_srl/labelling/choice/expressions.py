@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from grewpy_srl.labelling.choice.roles import Decision
@@ -17,9 +18,14 @@ class Rival(NamedTuple):
     reason: str
 
 
-def prefers_expression(expression: Expression, plain: Clause, decision: Decision, in_verbnet: bool) -> tuple[bool, str]:
+def prefers_expression(
+    expression: Expression, plain: Clause, decision: Decision, in_verbnet: bool, path_roles: Collection[str]
+) -> tuple[bool, str]:
     """Say whether the expression wins, and why. It loses only to a frame of the plain verb that takes its phrase."""
     name, index = expression.clause.lemma, expression.governed
+    moves = decision.reading and not decision.reading.sense.verb_class.roles.keys().isdisjoint(path_roles)
+    if moves and index is None and all(part in plain.modifiers for part in expression.clause.parts):
+        return False, f"`{plain.lemma}` is a motion here, and the rest of `{name}` is a modifier of it"
     if index is None or len(expression.clause.heads) < len(plain.heads):
         return True, f"the clause has all the words of `{name}`"
     slot, filling = plain.slots[index].key, decision.reading and decision.reading.fit.fillings[index]

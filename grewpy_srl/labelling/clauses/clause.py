@@ -58,9 +58,14 @@ class Clause(NamedTuple):
     """The heads of the phrases that decide its status, and that name whose claim it is; or 0."""
 
 
-def predicates(graph: Graph, last_word: int) -> list[int]:
-    """Return the words that the rules marked as predicates or gave a role edge, then the nodes that copy one."""
+def predicates(graph: Graph, last_word: int, *, auxiliaries: bool) -> list[int]:
+    """Return the words that the rules marked as predicates or gave a role edge, then the nodes that copy one.
+
+    With `auxiliaries`, also the words that have only a `Sense`: PropBank counts "have" in "have to go".
+    """
     nodes = {node for nodes in graph.index(v.VERB).values() for node in nodes}
+    if auxiliaries:
+        nodes.update(node for nodes in graph.index(v.SENSE).values() for node in nodes)
     for label in filter(_IS_ROLE.__getitem__, graph.by_label):
         nodes.update(source for source, _ in graph.by_label[label])
     copies = {node for node, word in graph.by_label.get(v.COPY, ()) if 0 < word <= last_word}

@@ -15,7 +15,7 @@ from grewpy_srl.labelling.clauses.expressions import Expressions
 from grewpy_srl.labelling.weights import Weights
 from grewpy_srl.language.syntax import Member
 from grewpy_srl.lexicon.classes import Entry, Lexicon, VerbClass
-from grewpy_srl.lexicon.propbank import PropBank
+from grewpy_srl.lexicon.propbank import PropBank, Roleset
 from grewpy_srl.lexicon.wordnet import WordNetTables
 
 _SHORTEST_STEM = 4
@@ -45,7 +45,10 @@ class Senses:
         self._in_class: Memo[tuple[VerbClass, str], tuple[Sense, ...]] = Memo(lambda key: (Sense(key[0], 1.0, key[1]),))
 
     def of_clause(self, graph: Graph, clause: Clause) -> tuple[Sense, ...]:
-        if name := graph.features[clause.verb].get(v.CLASS):
+        features = graph.features[clause.verb]
+        if v.SENSE in features and not clause.slots and not _has_arguments(self.propbank.get(features[v.SENSE])):
+            return ()
+        if name := features.get(v.CLASS):
             if (named := self.lexicon.get(name)) is None:
                 cause = f"a rule sets {v.CLASS} to `{name}` in {graph.name_in_messages}, and there is no such class"
                 raise RewriteError(cause, hint=did_you_mean(name, self.lexicon.class_names))
@@ -116,3 +119,8 @@ class Senses:
         return tuple(
             Sense(entry.verb_class, count / sum(counts), entry.member.lemma, borrowed) for entry, count in pairs
         )
+
+
+def _has_arguments(roleset: Roleset | None) -> bool:
+    """A light verb or a modal has none, and so no class."""
+    return roleset is not None and bool(roleset.functions)

@@ -61,7 +61,7 @@ class Numbering:
         defined = dict(item.partition("=")[::2] for item in self.definitions.numbers[roleset.name if roleset else ""])
         by_position = self._by_position(participants, functions)
         for index, (slot, role) in enumerate(participants):
-            if slot and (number := defined.get(slot.key) or defined.get(slot.name)):
+            if slot and (number := defined.get(f"{slot.name}/{slot.type}") or defined.get(slot.name)):
                 yield index, number, DEFINED
             oblique = slot is None or slot.name.startswith(OBLIQUE)
             links = [link for link in roleset.links if link.role in self.role_names[role or ""]] if roleset else []

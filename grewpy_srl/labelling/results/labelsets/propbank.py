@@ -9,6 +9,7 @@ from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.results.labelsets.nouns import noun_numbers, noun_roleset
 from grewpy_srl.labelling.results.labelsets.numbers import Numbering, Participant
 from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.labelling.vocabulary import MODAL, SENSE
 from grewpy_srl.lexicon.definitions import Definitions
 from grewpy_srl.lexicon.propbank import Roleset
 
@@ -32,7 +33,9 @@ class PropBankLabels:
                 f"ARG{number}" if number else labels.first(argument.role or "") or labels.first(as_modifier)
             )
         for modifier in predicate.modifiers:
-            modifier.label = labels.first(modifier.type)
+            # "Have to" is a predicate of its own to PropBank, and no modifier.
+            if modifier.type != MODAL or SENSE not in graph.features[modifier.head]:
+                modifier.label = labels.first(modifier.type)
 
     def numbered(
         self, predicate: Predicate, graph: Graph, analysed: Analysed
