@@ -10,7 +10,7 @@ from grewpy_srl.errors import CorpusError, RewriteError
 from grewpy_srl.graph import Block, Graph
 from grewpy_srl.graph.graph import ANCHOR
 from grewpy_srl.labelling import vocabulary as v
-from grewpy_srl.labelling.choice.expressions import Rival, prefers_expression
+from grewpy_srl.labelling.choice.expressions import ExpressionChooser, Rival
 from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.choice.roles import Chooser, Decision
 from grewpy_srl.labelling.choice.rolesets import Cued, Rolesets
@@ -57,6 +57,7 @@ class Analyser:
         self.matcher = FrameMatcher(lexicon.definitions, models, weights)
         self.chooser = Chooser(Restrictions(lexicon.definitions, wordnet), pipeline.model, models, weights)
         self.rolesets = Rolesets(pipeline.propbank, pipeline.cues if "cues" in models else (), weights)
+        self.expressions = ExpressionChooser(senses, lexicon.definitions)
         self._decisions: dict[tuple[object, ...], Decision] = {}
 
     def read(self, block: Block) -> Graph:
@@ -100,12 +101,8 @@ class Analyser:
             return plain
         rivals = []
         for expression in expressions_in(graph, clause, known):
-            wins, reason = prefers_expression(
-                expression,
-                plain.clause,
-                plain.decision,
-                bool(self.senses.entries(expression.clause.lemma)),
-                self.pipeline.lexicon.definitions.roles["path"],
+            wins, reason = self.expressions.prefers(
+                expression, clause, plain.decision, self.chooser.fillers(graph, clause)
             )
             if wins:
                 return self._decide(graph, expression.clause)._replace(rivals=(*rivals, Rival(clause, reason)))

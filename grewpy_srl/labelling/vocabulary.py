@@ -16,6 +16,7 @@ COPY, CUE, SOURCE = "deep:copy", "status:cue", "status:source"
 
 SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
 NOMINAL = "NP"
+PLACE_FEATURE = "place"
 NEGATION, MODAL = "negation", "modal"
 
 # Features of a predicate, of a phrase, and of the anchor node.

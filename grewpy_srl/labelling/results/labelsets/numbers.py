@@ -11,7 +11,7 @@ from grewpy_srl.labelling.clauses.clause import Slot
 from grewpy_srl.labelling.vocabulary import OBJECT, OBLIQUE, SECOND_OBJECT, SUBJECT
 from grewpy_srl.lexicon.classes import top_number
 from grewpy_srl.lexicon.definitions import Definitions
-from grewpy_srl.lexicon.propbank import Roleset
+from grewpy_srl.lexicon.propbank import Link, Roleset
 
 # How much each kind of evidence counts.
 DEFINED, POSITION, MARKER, LINK, FUNCTION, LEFT_OVER = 20.0, 3.0, 3.5, 2.0, 1.0, 0.5
@@ -59,12 +59,12 @@ class Numbering:
     ) -> Iterator[tuple[int, str, float]]:
         functions = roleset.functions if roleset else _ANY_ROLESET
         defined = dict(item.partition("=")[::2] for item in self.definitions.numbers[roleset.name if roleset else ""])
-        by_position = self._by_position(participants, functions)
+        by_position = self._by_position(participants, roleset)
         for index, (slot, role) in enumerate(participants):
             if slot and (number := defined.get(f"{slot.name}/{slot.type}") or defined.get(slot.name)):
                 yield index, number, DEFINED
             oblique = slot is None or slot.name.startswith(OBLIQUE)
-            links = [link for link in roleset.links if link.role in self.role_names[role or ""]] if roleset else []
+            links = self._links(roleset, role or "")
             own = {link.number for link in links if top_number(link.target) == top}
             for number, function in functions.items():
                 if number == "0" and slot and slot.name != SUBJECT:
@@ -82,21 +82,30 @@ class Numbering:
                 if slot and (slot.sure or not self.definitions.propbank[role or ""]):
                     yield index, number, LEFT_OVER
 
-    def _by_position(self, participants: tuple[Participant, ...], functions: Mapping[str, str]) -> dict[int, str]:
-        """The subject and the objects take the numbers in order, except a subject that only undergoes the event."""
+    def _by_position(self, participants: tuple[Participant, ...], roleset: Roleset | None) -> dict[int, str]:
+        """The subject and the objects take the numbers in order, apart from the cases below."""
+        functions, roles = roleset.functions if roleset else _ANY_ROLESET, self.definitions.roles
         bare = {one.slot.name: index for index, one in enumerate(participants) if one.slot}
-        numbers, found = sorted(functions), {}
         subject, first, second = (bare.get(name) for name in (SUBJECT, OBJECT, SECOND_OBJECT))
-        if subject is not None and numbers:
-            undergoes = participants[subject].role in self.definitions.roles["undergoer"] and first is None
-            found[subject] = numbers[
-                undergoes and len(numbers) > 1 and functions[numbers[0]] in ("PAG", "CAU") and numbers[0] == "0"
-            ]
-        rest = numbers[1:] if numbers[:1] == ["0"] or subject is not None else numbers
-        objects = [index for index in (first, second) if index is not None]
-        if first is not None and second is not None and participants[first].role in self.definitions.roles["receiver"]:
-            objects.reverse()  # "gave Ann a book"
-        return found | dict(zip(objects, rest, strict=False))
+        numbers = sorted(functions)
+        order: list[int | None] = [subject, first, second]
+        if (
+            first is not None
+            and participants[first].role in roles["receiver"]
+            and "GOL" in map(functions.get, numbers[2:3])
+        ):
+            order = [subject, second, first]  # "gave Ann a book", "told Ann"
+        elif subject is not None and first is None and numbers[:2] == ["0", "1"]:
+            role = participants[subject].role or ""
+            linked = {link.number for link in self._links(roleset, role) if not link.is_to_frame}
+            if "0" not in linked and role in roles["undergoer"]:
+                order = [None, subject]  # "The vase broke"
+        elif subject is None and numbers[:1] != ["0"] and len(numbers) < 2:
+            order = [first, second]
+        return {index: number for index, number in zip(order, numbers, strict=False) if index is not None}
+
+    def _links(self, roleset: Roleset | None, role: str) -> list[Link]:
+        return [link for link in roleset.links if link.role in self.role_names[role]] if roleset else []
 
     def _role_names(self, role: str) -> set[str]:
         others = (name for name, words in self.definitions.role.items() if role in words)
