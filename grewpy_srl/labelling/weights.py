@@ -29,6 +29,8 @@ class Weights:
     """How many times the count of all its other classes a verb's preferred class gets."""
     violation: float = 1.0
     """The cost of a filler that breaks a selectional restriction."""
+    implausible: float = 3.0
+    """The cost of a filler that cannot have its role in any class."""
     cued: float = 4.0
     """A class that is linked to the roleset which a cue chose."""
     linked: float = 1.5

@@ -41,6 +41,8 @@ class Definitions:
     sense: Lists = field(default_factory=Lists)
     # Selectional restrictions
     restriction: Lists = field(default_factory=Lists)
+    needs: Lists = field(default_factory=Lists)
+    excludes: Lists = field(default_factory=Lists)
     noun: Lists = field(default_factory=Lists)
     clause: Lists = field(default_factory=Lists)
     # Results

@@ -34,7 +34,8 @@ class ExpressionChooser:
         name = clause.lemma
         if index is None:
             moves = reading and not reading.sense.verb_class.roles.keys().isdisjoint(self.path_roles)
-            if moves and all(part in plain.modifiers for part in clause.parts):
+            preferred = any(name in entry.verb_class.preferred for entry in self.senses.entries(name))
+            if moves and not preferred and all(part in plain.modifiers for part in clause.parts):
                 return False, f"`{plain.lemma}` is a motion here, and the rest of `{name}` is a modifier of it"
             if any(slot.name == SECOND_OBJECT for slot in clause.slots):
                 return False, f"`{name}` has no place for a second object"

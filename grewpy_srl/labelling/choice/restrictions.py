@@ -19,6 +19,8 @@ class Restrictions:
         """By a phrase's type, and the lemma and the tag of its head."""
         self.violated: Memo[tuple[Constraint, str], bool] = Memo(self._violated)
         """Whether a kind of filler breaks a restriction. What is unknown breaks none."""
+        self.implausible: Memo[tuple[str, str], bool] = Memo(self._implausible)
+        """Whether a kind of filler cannot have a role in any class: a letter is no Extent."""
         self._listed: dict[str, list[str]] = {}
         for feature, words in definitions.restriction.items():
             for noun in (word for word in words if not is_synset(word)):
@@ -41,6 +43,11 @@ class Restrictions:
     def _violated(self, key: tuple[Constraint, str]) -> bool:
         constraint, kind = key
         return bool(kind) and not self._holds(constraint.syntax, kind.split())
+
+    def _implausible(self, key: tuple[str, str]) -> bool:
+        role, features = key[0], set(key[1].split())
+        needed = self.definitions.needs[role]
+        return bool(needed and features.isdisjoint(needed)) or not features.isdisjoint(self.definitions.excludes[role])
 
     def _holds(self, condition: Restriction | str, features: list[str]) -> bool:
         if isinstance(condition, Restriction):

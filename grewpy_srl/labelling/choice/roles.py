@@ -99,22 +99,28 @@ class Chooser:
         `favoured` has the numbers of the classes that a cue points to.
         """
         violated, weights, scored = self.restrictions.violated, self.weights, []
+        implausible = self.restrictions.implausible
         known = [(index, filler[0]) for index, filler in enumerate(fillers) if filler[0]]
         tested = "restrictions" in self.models
         for reading in readings:
             sense, fit = reading
             broken: tuple[str, ...] = ()
+            cost = 0.0
             for index, kind in known:
-                if (filling := fit.fillings[index]) and filling.restriction and violated[filling.restriction, kind]:
-                    broken += (filling.role,)
+                if filling := fit.fillings[index]:
+                    if implausible[filling.role, kind]:
+                        broken, cost = (*broken, filling.role), cost + weights.implausible
+                    elif filling.restriction and violated[filling.restriction, kind]:
+                        broken, cost = (*broken, filling.role), cost + weights.violation
             value = fit.score
             if fit.decisive and not any(one.restriction and one.role in broken for one in fit.frame.elements):
                 value += weights.decisive
             if favoured and top_number(sense.verb_class.name) in favoured:
                 value += weights.cued
-            broken = broken if tested else ()
+            if not tested:
+                broken, cost = (), 0.0
             prior = weights.prior * math.log(sense.prior)
-            total = value + prior - weights.violation * len(broken)
+            total = value + prior - cost
             scored.append(Scored(total, value, prior, broken, fit.roles, reading))
         scored.sort(key=_total, reverse=True)
         return scored
