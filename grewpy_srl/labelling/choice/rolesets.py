@@ -52,8 +52,9 @@ class Rolesets:
         return None
 
     def of(self, clause: Clause) -> list[Roleset]:
-        """Return the rolesets of a predicate: of the whole expression, or of its verb, or of that without a prefix."""
-        for verb in (clause.lemma, clause.lemma.replace("-", ""), clause.base, clause.base.rpartition("-")[2]):
+        """Return the rolesets of a predicate: of the whole of it, or of ever less of it, down to its bare stem."""
+        lemma, base = clause.lemma, clause.base
+        for verb in (lemma, lemma.replace("-", ""), lemma.rpartition(" ")[0], base, base.rpartition("-")[2]):
             if rolesets := self.propbank.of_verb(verb):
                 return rolesets
         return []
