@@ -15,7 +15,7 @@ DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN, STATUS_EDGE = FAMILIES
 COPY, CUE, SOURCE = "deep:copy", "status:cue", "status:source"
 
 SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
-NOMINAL = "NP"
+NOMINAL, PREDICATIVE = "NP", ("small", "bare")
 PLACE_FEATURE = "place"
 NEGATION, MODAL = "negation", "modal"
 

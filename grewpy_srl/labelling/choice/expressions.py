@@ -9,7 +9,7 @@ from grewpy_srl.labelling.clauses.clause import Clause
 from grewpy_srl.labelling.clauses.expressions import Expression
 from grewpy_srl.labelling.frames.matching import EXACT
 from grewpy_srl.labelling.frames.senses import Senses
-from grewpy_srl.labelling.vocabulary import PLACE_FEATURE, SECOND_OBJECT
+from grewpy_srl.labelling.vocabulary import PLACE_FEATURE, PREDICATIVE, SECOND_OBJECT
 from grewpy_srl.lexicon.definitions import Definitions
 
 
@@ -37,8 +37,8 @@ class ExpressionChooser:
             preferred = any(name in entry.verb_class.preferred for entry in self.senses.entries(name))
             if moves and not preferred and all(part in plain.modifiers for part in clause.parts):
                 return False, f"`{plain.lemma}` is a motion here, and the rest of `{name}` is a modifier of it"
-            if any(slot.name == SECOND_OBJECT for slot in clause.slots):
-                return False, f"`{name}` has no place for a second object"
+            if any(slot.name == SECOND_OBJECT or slot.type in PREDICATIVE for slot in clause.slots):
+                return False, f"`{name}` leaves a second complement over"
         if index is None or len(clause.parts) > 1:
             return True, f"the clause has all the words of `{name}`"
         slot, filling = plain.slots[index], reading and reading.fit.fillings[index]

@@ -165,5 +165,7 @@ class FrameMatcher:
 def _is_settled(slot: Slot, filling: Filling | None) -> bool:
     """Whether a slot leaves a frame's claim to fit in full intact: an object must be just what it asks for."""
     if filling:
+        if filling.how == BORROWED:
+            return slot.name.startswith(OBLIQUE) or not slot.sure
         return filling.how != LOOSE or slot.name == SUBJECT
     return slot.name.startswith(OBLIQUE) or not slot.sure
