@@ -53,9 +53,9 @@ def cluster(task: Task[Any], address: str) -> Iterator[tuple[Submit, int]]:
         return wait
 
     # Dask logs tracebacks for what it mends by itself, and for what is reported here.
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)
+    levels = {log: log.level for log in map(logging.getLogger, ("distributed", "distributed.client"))}
+    for log in levels:
+        log.setLevel(logging.CRITICAL + 1)
     try:
         with _failures_named(address):
             # A task and not scattered data: the scheduler can make it again when the worker that held it dies.
@@ -65,7 +65,8 @@ def cluster(task: Task[Any], address: str) -> Iterator[tuple[Submit, int]]:
     finally:
         with suppress(OSError):
             client.close()
-        log.setLevel(level)
+        for log, level in levels.items():
+            log.setLevel(level)
 
 
 @contextmanager

@@ -46,8 +46,8 @@ class Component:
         self._vocabulary = frozenset(nlp.vocab.strings if nlp else ())
 
     def __call__(self, doc: Doc) -> Doc:
-        if len(doc) and not doc.has_annotation("DEP"):
-            raise CorpusError("the Doc has no parse", hint="add grew_srl after the parser and the lemmatizer")
+        if len(doc):
+            self._check(doc)
         groups: dict[str, list[_Place]] = {name: [] for name in _GROUPS}
         for number, words in enumerate(self._sentences(doc), 1):
             for predicate in self.labeller.label(Block(to_conllu(words, str(number)), "<Doc>")).predicates:
@@ -60,6 +60,14 @@ class Component:
         for name, places in groups.items():
             doc.spans[name] = _Group(doc, name, places)
         return doc
+
+    def _check(self, doc: Doc) -> None:
+        if not doc.has_annotation("DEP"):
+            raise CorpusError("the Doc has no parse", hint="add grew_srl after the parser and the lemmatizer")
+        by_rule = self.nlp and any(getattr(step, "mode", None) == "rule" for _, step in self.nlp.pipeline)
+        if by_rule and not doc.has_annotation("POS"):
+            cause = "the Doc has no parts of speech, so spaCy's lemmatizer only copies the words"
+            raise CorpusError(cause, hint="keep attribute_ruler in the pipeline, before the lemmatizer and grew_srl")
 
     def _sentences(self, doc: Doc) -> Iterator[list[Word]]:
         text, nlp = doc.text, self.nlp

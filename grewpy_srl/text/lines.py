@@ -13,7 +13,9 @@ Lines = Literal["auto", "separate", "wrapped"]
 _FULL = 0.75  # of the paragraph's width; lines in a proportional font vary by this much
 _LINE = re.compile(r"\S(?:[^\n\r\u2028\u2029]*\S)?")
 _CLOSED = re.compile(r"[.!?…][\"'\u2019\u201d)\]]*$")
-_FULL_STOP = re.compile(r"[\w)\]\"\u201d]\.[\"'\u2019\u201d)\]]*(?:\s|$)")
+_FULL_STOP = re.compile(r"(?:\w\w|[)\]\"\u201d])\.[\"'\u2019\u201d)\]]*(?:\s|$)")
+# A tag, an address, some other long token, or a smiley.
+_END_OF_POST = re.compile(r"[#@]|https?:|.{100}|[^\w\"'\u2019\u201d&\-\u2013\u2014]*$")
 _CUT_SHORT = re.compile(r"(?:[^\W\d_][-\u2010\xad]|,)$")
 _ITEM = re.compile(r"(?:[-*•◦▪‣]|\(?[0-9]{1,2}[.)])\s")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
@@ -31,20 +33,22 @@ class _Break(NamedTuple):
     full: bool
     """The next word would hardly have fitted on the line."""
     lower_case_follows: bool
-    opener_follows: bool
+    start_follows: bool
+    """A word like "The" follows, or the line ends as a post does."""
     full_stop_follows: bool
+    """On the next line, or at the end of a paragraph whose lines are all full."""
 
     @property
     def suggests_wrapping(self) -> bool:
         signs = self.full + self.lower_case_follows + self.full_stop_follows
-        return self.cut_short or (signs >= 2 and not self.opener_follows)
+        return not self.certain and (self.cut_short or (signs >= 2 and not self.start_follows and not self.closed))
 
     @property
     def ends_wrapped_text(self) -> bool:
         """Even wrapped prose has headings, and paragraphs with no blank line between them."""
         if self.cut_short or self.lower_case_follows:
             return self.certain
-        return self.certain or not self.full or (self.opener_follows and not self.closed)
+        return self.certain or not self.full or (self.start_follows and not self.closed)
 
 
 def passages(paragraph: str, lines: Lines = "auto") -> list[tuple[int, int]]:
@@ -61,36 +65,41 @@ def passages(paragraph: str, lines: Lines = "auto") -> list[tuple[int, int]]:
 
 
 def _guess(lines: list[str]) -> list[bool]:
-    """Say of each break whether it ends a text. All do, unless half of those in doubt look like wrapping."""
+    """Say of each break whether it ends a text. The breaks in doubt vote, and on a tie each decides for itself."""
     breaks = _breaks(lines)
     votes = [one.suggests_wrapping for one in breaks if not (one.certain or one.closed)]
-    is_wrapped = any(votes) and 2 * sum(votes) >= len(votes)
-    return [one.ends_wrapped_text or not is_wrapped for one in breaks]
+    lead = 2 * sum(votes) - len(votes)
+    if lead < 0 or len(votes) < len(breaks) // 5:  # or nearly every line is a whole sentence
+        return [True] * len(breaks)
+    return [one.ends_wrapped_text if lead else not one.suggests_wrapping for one in breaks]
 
 
 def _breaks(lines: list[str]) -> list[_Break]:
-    lengths = sorted(map(len, lines))
-    width = lengths[len(lengths) * 9 // 10]  # a long address may stick out
-    has_full_stops = 4 * sum(bool(_FULL_STOP.search(line)) for line in lines) >= len(lines)
+    width = sorted(map(len, lines))[len(lines) * 9 // 10]  # a long address may stick out
+    ends = [(line.rsplit(maxsplit=1)[-1], following.split(maxsplit=1)[0]) for line, following in pairwise(lines)]
+    filled = [(len(line) + 1 + len(first)) / width for line, (_, first) in zip(lines, ends, strict=False)]
+    stops = [bool(_FULL_STOP.search(line)) for line in lines]
+    is_prose = stops[-1] and min(filled) > 1
     # Where no line starts with a capital, as in a chat, a small letter says nothing.
-    case_tells = has_full_stops or not all(line[0].islower() for line in lines)
+    case_tells = 4 * sum(stops) >= len(lines) or any(line.lstrip("\"'(\u2018\u201c")[:1].isupper() for line in lines)
+    is_list = sum(bool(_ITEM.match(line)) for line in lines) > 1
     breaks = []
-    for line, following in pairwise(lines):
-        last, first = line.rsplit(maxsplit=1)[-1], following.split(maxsplit=1)[0]
+    for index, (last, first) in enumerate(ends):
+        line, following = lines[index : index + 2]
         in_capitals = line.isupper() and following.isupper()
-        cut_short = bool(_CUT_SHORT.search(last)) or (last.lower() if in_capitals else last) in word_list(
-            "open-endings"
-        )
+        is_open = (last.lower() if in_capitals else last) in word_list("open-endings")
+        cut_short = is_open or bool(_CUT_SHORT.search(last))
         has_words = _LETTER_OR_DIGIT.search(line) and _LETTER_OR_DIGIT.search(following)
+        is_opener = first.rstrip(",") in word_list("openers") and not in_capitals
         breaks.append(
             _Break(
-                certain=not has_words or (bool(_ITEM.match(following)) and last not in word_list("open-endings")),
+                certain=not has_words or (is_list and bool(_ITEM.match(following)) and not is_open),
                 closed=bool(_CLOSED.search(last[-10:])) and not cut_short,
                 cut_short=cut_short,
-                full=len(line) + 1 + len(first) > _FULL * width,
-                lower_case_follows=has_full_stops if in_capitals else case_tells and first[0].islower(),
-                opener_follows=first.rstrip(",") in word_list("openers") and not in_capitals,
-                full_stop_follows=bool(_FULL_STOP.search(following)),
+                full=filled[index] > _FULL,
+                lower_case_follows=stops[-1] if in_capitals else case_tells and first[0].islower(),
+                start_follows=is_opener or first[0] == "@" or bool(_END_OF_POST.match(last)),
+                full_stop_follows=stops[index + 1] or is_prose,
             )
         )
     return breaks

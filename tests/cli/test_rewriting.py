@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from support import CAT, GIVE, rows, run, tree
 
 CORPUS = tree(CAT, "cat") + tree("Go/go/VERB", "go") + tree(CAT, "again")
@@ -57,3 +58,35 @@ def test_a_bad_request_or_key_is_explained(write):
     assert "pattern { ... }" in run("count", "a.conllu", "--request", "X [upos=VERB]", status=1).stderr
     assert "cannot read" in run("grep", "a.conllu", "--request", "absent.req", status=1).stderr
     assert "bad key `W.lemma`" in run("count", "a.conllu", "--request", OBJECTS, "--key", "W.lemma", status=1).stderr
+
+
+def test_count_has_a_row_for_each_request(write):
+    none, objects = write("none.req", "pattern { V [lemma=none] }"), write("objects.req", OBJECTS)
+    command = "count", write("a.conllu", CORPUS + tree(GIVE)), "--request", none, "--request", objects
+    assert run(*command).stdout == "request\tcount\nnone.req\t0\nobjects.req\t3\n"
+    assert run(*command, "--key", "V.lemma").stdout == (
+        "request\tV.lemma\tcount\nnone.req\t\t0\nobjects.req\tsee\t2\nobjects.req\tgive\t1\n"
+    )
+    assert json.loads(run(*command, "--format", "json").stdout)[1] == {"request": "objects.req", "count": 3}
+    assert ["none.req", "0"] in [line.split() for line in run(*command, "--format", "pretty").stdout.splitlines()]
+    assert "one --request" in run("grep", *command[1:], status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["apply"],
+        ["transform", "--grs", "r.grs", "--drop-unmatched"],
+        ["grep", "--request", OBJECTS, "--format", "conllu"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_conllu_plus_and_plain_conllu_make_an_output_that_reads_back(write, command):
+    write("r.grs", f"rule main {{ {OBJECTS} commands {{ V.Seen = Yes }} }}")
+    turned = "".join(
+        "\t".join(line.split("\t")[::-1]) + "\n" for line in (tree("Go/go/VERB") + tree(GIVE)).splitlines()
+    )
+    write("a.conllup", "# global.columns = MISC DEPS DEPREL HEAD FEATS XPOS UPOS LEMMA FORM ID\n" + turned)
+    output = run(*command, "a.conllup", write("b.conllu", tree(CAT)), "a.conllup").stdout
+    counts = run("count", "-", "--request", OBJECTS, "--key", "V.lemma", stdin=output).stdout
+    assert counts == "V.lemma\tcount\ngive\t2\nsee\t1\n"

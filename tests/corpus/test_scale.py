@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from support import GIVE, SAMPLE, run, spawn, tree
+from support import GIVE, SAMPLE, TOP, run, spawn, tree
 
 CLEAN = SAMPLE.read_text()
 ZORP = "amend give-13.1 { members { zorp } }"
@@ -104,33 +105,66 @@ def test_training_resumes_and_merges_the_files_counts(write):
     assert sorted(os.listdir()) == ["in", "model.json"]
 
 
-def test_a_cluster_gives_the_same_bytes_even_when_a_worker_is_killed(write, tmp_path_factory):
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """A scheduler on loopback, and a function that adds workers. They run in another folder than the test does."""
     distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
-    # The workers run in another folder, so the rules reach them only by travelling.
     elsewhere = tmp_path_factory.mktemp("cluster")
     contact = elsewhere / "scheduler.json"
-    write("a.conllu", corpus(900))
-    options = "a.conllu", "--extra-rules", write("z.grs", ZORP)
     with ExitStack() as stack:
 
-        def start(*arguments):
+        def start(*arguments, cwd=elsewhere):
             command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
             command += ["--dashboard-address", "127.0.0.1:0"]
-            process = stack.enter_context(subprocess.Popen(command, cwd=elsewhere, stderr=subprocess.DEVNULL))
+            process = stack.enter_context(subprocess.Popen(command, cwd=cwd, stderr=subprocess.DEVNULL))
             stack.callback(process.kill)
             return process
+
+        def add_workers(count, **options):
+            workers = [start("worker", address, "--nthreads", "1", "--no-nanny", **options) for _ in range(count)]
+            with distributed.Client(address) as client:
+                client.wait_for_workers(count, timeout=60)
+            return workers
 
         scheduler = start("scheduler", "--port", "0", "--scheduler-file", str(contact))
         wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"), scheduler)
         address = json.loads(contact.read_text())["address"]
-        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
-        with distributed.Client(address) as client:
-            client.wait_for_workers(2, timeout=60)
-        with spawn("apply", *options, "--scheduler", address, "-o", "out.jsonl") as process:
-            wait_for(has_begun, process)
-            workers[0].kill()
-            assert process.poll() is None
-            assert (process.stderr.read(), process.wait()) == (b"", 0)
-        model = run("train", *options, "--scheduler", address, "-o", "-").stdout
+        yield scheduler, address, add_workers
+
+
+def test_a_cluster_gives_the_same_bytes_even_when_a_worker_is_killed(write, cluster):
+    _, address, add_workers = cluster
+    write("a.conllu", corpus(900))
+    options = "a.conllu", "--extra-rules", write("z.grs", ZORP)
+    workers = add_workers(2)
+    with spawn("apply", *options, "--scheduler", address, "-o", "out.jsonl") as process:
+        wait_for(has_begun, process)
+        workers[0].kill()
+        assert process.poll() is None
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+    model = run("train", *options, "--scheduler", address, "-o", "-").stdout
     assert Path("out.jsonl").read_text() == run("apply", *options, "--format", "jsonl", "-j1").stdout
     assert model == run("train", *options, "-j1", "-o", "-").stdout
+
+
+def test_a_scheduler_that_dies_gives_a_clear_error(write, cluster):
+    scheduler, address, add_workers = cluster
+    add_workers(1)
+    write("out.conllu", "earlier")
+    with spawn("apply", write("a.conllu", CLEAN * 9000), "--scheduler", address, "-o", "out.conllu") as process:
+        wait_for(has_begun, process)
+        scheduler.kill()
+        said = process.stderr.read().decode()
+    assert said.startswith(f"error: the cluster at {address} failed")
+    assert "Traceback" not in said
+    assert (process.returncode, Path("out.conllu").read_text()) == (1, "earlier")
+
+
+def test_a_worker_with_other_code_is_refused(write, cluster):
+    _, address, add_workers = cluster
+    for folder in ("grewpy_srl", "grammars", "rules"):
+        shutil.copytree(TOP / folder, f"other/{folder}")
+    with open("other/grewpy_srl/errors.py", "a") as module:
+        module.write("# another version\n")
+    add_workers(1, cwd="other")  # Python looks there first
+    assert "another version of grew-srl" in run("apply", SAMPLE, "--scheduler", address, status=1).stderr

@@ -75,6 +75,13 @@ def test_install_by_download(tiny, server, data_folder):
     assert tiny.require() == data_folder / "tiny"
 
 
+def test_a_tarball_needs_no_extraction_filter(tiny, server, monkeypatch):
+    """Python has none before 3.11.4."""
+    monkeypatch.delattr(tarfile.TarFile, "extractall")
+    monkeypatch.delattr(tarfile.TarFile, "extract")
+    assert installed(tiny.install(f"{server}/good.tar.gz")) == FILES
+
+
 def test_install_from_a_folder_or_a_zip(tiny):
     with zipfile.ZipFile("copy.zip", "w") as zipped:
         for name, content in FILES.items():

@@ -1,0 +1,69 @@
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grewpy_srl.text.lines import passages
+
+PROSE = (
+    "The council of Little Harbour voted on Tuesday to sell its old ferry to Northern Star Lines, which has run the "
+    "route since the spring. Mr. Okafor, who chairs the transport committee, said that repairs would have cost more "
+    "than a new boat. Several residents objected, and one of them has asked the county to look into the sale."
+)
+
+
+def cut(text, lines="auto"):
+    return [text[start:end] for start, end in passages(text, lines)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Police arrest mayor\nStorm destroys bridge\nFarmers sell land to city",
+        "Council Sells Old Ferry\nBank Raises Its Rates",
+        "MAYOR QUITS AFTER VOTE\nSTORM CLOSES THE PORT\nUNION REJECTS NEW OFFER",
+        "just sold my old bike\nanyone want to grab lunch\ncat ate my homework again",
+        "Finally finished the marathon #proud\n@kim thanks for the lift!\nwho took my umbrella :(\nLoving this rain",
+        "Ann sold the car.\nBob bought it.",
+        "To do:\n- call the bank\n- pay the rent\n- feed the cat",
+        "Mayor resigns after a long scandal\nThe mayor resigned on Monday.",
+        "Results\n=======\nwe found nothing",
+    ],
+)
+def test_texts_on_lines_of_their_own_stay_apart(text):
+    assert cut(text) == text.split("\n")
+
+
+@pytest.mark.parametrize("case", [str, str.upper, str.lower])
+@pytest.mark.parametrize("width", [30, 45, 60, 72, 80, 120, 200])
+def test_wrapped_prose_is_joined(width, case):
+    text = textwrap.fill(case(PROSE), width)
+    assert cut(text) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann sold\nthe building to Bob on Monday.",
+        "The committee has appointed\nAnn Smith as chair.",
+        "They met Dr.\nLee.",
+    ],
+)
+def test_a_short_sentence_over_two_lines_is_joined(text):
+    assert cut(text) == [text]
+
+
+def test_a_heading_and_list_items_stay_apart_from_wrapped_prose():
+    body = textwrap.fill(PROSE, 60)
+    assert cut(f"Ferry sold\n{body}\n- {body}\n- {body}") == ["Ferry sold", body, f"- {body}", f"- {body}"]
+
+
+def test_the_guess_can_be_overruled():
+    assert cut("Ann sold the\nbuilding.", "separate") == ["Ann sold the", "building."]
+    assert cut("Ann left.\nBob came.\n", "wrapped") == ["Ann left.\nBob came."]
+
+
+@given(st.text("aA .,-=\n\r\t\x0c\x1c\x85\u2028", max_size=40), st.sampled_from(["auto", "separate", "wrapped"]))
+def test_no_word_is_lost(text, lines):
+    assert " ".join(cut(text, lines)).split() == text.split()
