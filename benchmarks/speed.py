@@ -1,9 +1,9 @@
 """CPU time as a multiple of a baseline program, peak memory, start-up time and the gain from two processes.
 
-usage: python benchmarks/speed.py REFERENCE [--grew PROGRAM] [--only NAME ...]
+usage: python benchmarks/speed.py REFERENCE [--grew PROGRAM] [--against COMMIT] [--only NAME ...]
 
 REFERENCE holds bin/baseline, grs/workloads/, data/ud/ and data/ewt/. Each program runs as a whole process, in turn
-with the baseline on the same file, and the median is taken.
+with the baseline on the same file, and the median is taken. With --against, so does the program of that commit.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-OURS = [sys.executable, "-m", "grewpy_srl"]
+TOP = Path(__file__).resolve().parents[1]
 WORKLOADS = ("function-heads", "constructions", "roles")
 PARTS = (*WORKLOADS, "apply", "growth", "start", "jobs")
 Command = Sequence[str | Path]
@@ -29,6 +29,20 @@ class Cost(NamedTuple):
     cpu: float
     wall: float
     megabytes: float
+
+
+def program(top: Path, cache: Path) -> list[str]:
+    """Return the command that runs the copy of grew-srl in a folder, whichever one is installed."""
+    return ["env", f"PYTHONPATH={top}", f"GREW_SRL_CACHE={cache}", sys.executable, "-P", "-m", "grewpy_srl"]
+
+
+def check_out(commit: str, folder: Path) -> Path:
+    folder.mkdir()
+    archive = subprocess.run(["git", "-C", TOP, "archive", commit], stdout=subprocess.PIPE, check=False)
+    if archive.returncode:
+        sys.exit(f"cannot check out {commit}")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return folder
 
 
 def run(command: Command) -> Cost:
@@ -52,35 +66,42 @@ def repeated(source: Path, times: int, folder: Path) -> Path:
     return target
 
 
-def measure(part: str, options: argparse.Namespace, folder: Path) -> str:
+def measure(part: str, options: argparse.Namespace, folder: Path, ours: Command, earlier: Command | None) -> str:
     reference, repeats = options.reference, options.repeats
     baseline = [sys.executable, reference / "bin/baseline"]
     ud, ewt = reference / "data/ud/en_ewt-ud-dev.conllu", reference / "data/ewt/train.conllu"
-    apply = [*OURS, "apply", "--format", "jsonl", "--jobs"]
+    labelling = ["apply", "--format", "jsonl", "--jobs"]
+    apply = [*ours, *labelling]
+
+    def side_by_side(arguments: Command, corpus: Path, grew: Command | None = None) -> str:
+        commands = {"baseline": [*baseline, corpus], "grew-srl": [*ours, *arguments, corpus]}
+        if earlier:
+            commands[options.against] = [*earlier, *arguments, corpus]
+        if grew:
+            commands["Grew"] = [*grew, corpus]
+        costs = dict(zip(commands, in_turn(list(commands.values()), repeats), strict=True))
+        unit = costs.pop("baseline")
+        lines = [
+            f"{name} {cost.cpu / unit.cpu:.2f} × baseline, {cost.megabytes:.0f} MB" for name, cost in costs.items()
+        ]
+        if earlier:
+            lines.append(f"{costs[options.against].cpu / costs['grew-srl'].cpu:.2f} times as fast as {options.against}")
+        return "; ".join(lines)
 
     def transform(workload: str) -> tuple[Path, str]:
         top = reference / "grs/workloads" / workload
         return top / "rules.grs", (top / "config").read_text().strip() if (top / "config").exists() else "ud"
 
     if part in WORKLOADS:
-        corpus, (rules, config) = repeated(ud, 5, folder), transform(part)
-        commands = [
-            [*baseline, corpus],
-            [*OURS, "transform", "--jobs", "1", "--grs", rules, "--config", config, corpus],
-        ]
-        if options.grew:
-            commands.append([options.grew, "transform", "-grs", rules, "-config", config, "-i", corpus])
-        unit, *costs = in_turn(commands, repeats)
-        named = zip(("grew-srl", "Grew"), costs, strict=False)
-        return "; ".join(
-            f"{name} {cost.cpu / unit.cpu:.2f} × baseline, {cost.megabytes:.0f} MB" for name, cost in named
-        )
+        rules, config = transform(part)
+        grew = [options.grew, "transform", "-grs", rules, "-config", config, "-i"] if options.grew else None
+        arguments: Command = ["transform", "--jobs", "1", "--grs", rules, "--config", config]
+        return side_by_side(arguments, repeated(ud, 5, folder), grew)
     if part == "apply":
-        unit, cost = in_turn([[*baseline, ewt], [*apply, "1", ewt]], repeats)
-        return f"{cost.cpu / unit.cpu:.2f} × baseline, {cost.megabytes:.0f} MB"
+        return side_by_side([*labelling, "1"], ewt)
     if part == "growth":
         rules, config = transform(WORKLOADS[0])
-        rewrite = [*OURS, "transform", "--jobs", "1", "--grs", rules, "--config", config]
+        rewrite = [*ours, "transform", "--jobs", "1", "--grs", rules, "--config", config]
         lines = []
         for name, command, source, times in (("apply", [*apply, "1"], ewt, 1), ("transform", rewrite, ud, 2)):
             short, long = in_turn([[*command, repeated(source, n, folder)] for n in (times, 10 * times)], 1)
@@ -102,13 +123,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path)
     parser.add_argument("--grew", help="the path of a Grew program to time beside ours")
+    parser.add_argument("--against", metavar="COMMIT", help="a commit of this repository to time beside ours")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
-    run([*OURS, "apply", options.reference / "data/ewt/dev.conllu"])  # warms the caches
     with tempfile.TemporaryDirectory() as folder:
+        ours = program(TOP, Path(folder, "cache"))
+        earlier = (
+            program(check_out(options.against, Path(folder, "earlier")), Path(folder, "earlier-cache"))
+            if options.against
+            else None
+        )
+        for command in filter(None, (ours, earlier)):
+            run([*command, "apply", options.reference / "data/ewt/train.conllu"])  # warms the caches
         for part in options.only:
-            print(f"{part}: {measure(part, options, Path(folder))}", flush=True)
+            print(f"{part}: {measure(part, options, Path(folder), ours, earlier)}", flush=True)
 
 
 if __name__ == "__main__":

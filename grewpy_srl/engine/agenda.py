@@ -1,127 +1,138 @@
 """`Onf` over a list of rules, the engine's hot path.
 
-The result is that of trying every rule afresh after each step. But a rule is searched only if the sentence has
-the labels and lemmas that it needs, and searched again only after a change that could give it a new match.
-Sets of rules are bit masks; the highest bit is the rule to try first.
+The result is that of trying every rule afresh after each step. But a rule is searched only if the sentence meets
+its needs, and searched again only after a change that could give it a new match.
+
+A set of rules is a number with a bit for each, and the highest bit is the rule to try first. `pending` rules may
+have a step to take; `stale` ones must be searched first; `spent` ones have matches whose work is done. Take the
+rules c, b and a, of which a adds an edge that c asks for:
+
+                                                   pending  stale  spent
+    the sentence meets the needs of b and a          011     011    000
+    b is searched, and has no match                  001     001    000
+    a is searched and applied; its edge wakes c      101     100    001
+    c is searched, and has no match                  001     000    001
+    a has no match left                              000     000    001
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from grewpy_srl.cache import Memo
-from grewpy_srl.engine.pattern import ANY_LABEL, Binding
+from grewpy_srl.engine.needs import Needs
+from grewpy_srl.engine.pattern import Binding
 from grewpy_srl.engine.rule import Rule
-from grewpy_srl.engine.run import CALM, Run, Watch
-from grewpy_srl.engine.runtime import LABELS
-from grewpy_srl.graph import Config, Graph
-from grewpy_srl.graph.graph import CREATE, GAIN, UNPLACE
+from grewpy_srl.engine.run import UNWATCHED_STEPS, Run, Watch
+from grewpy_srl.engine.triggers import concerns
+from grewpy_srl.graph.graph import CREATE, UNPLACE
 from grewpy_srl.language.syntax import LabelTest
+
+# From this many words on, it pays to search only near the changes.
+LONG_SENTENCE = 100
 
 
 class Agenda:
-    def __init__(self, rules: Sequence[Rule], config: Config) -> None:
-        self.rules, self.config = rules[::-1], config
-        self.size = size = len(rules)
-        self.everything = (1 << size) - 1
-        self.restless = 0  # rules whose idle matches any change can revive
-        triggers: list[dict[str | LabelTest, int]] = [{} for _ in range(CREATE)]
-        # A rule has three needs, each a bit of one number: two label tests and a set of lemmas.
-        self.met = 0
-        needs: dict[str | LabelTest, int] = {}
-        self.lemmas: dict[str, int] = {}
-        for index, rule in enumerate(self.rules):
-            bit, revivers = 1 << index, rule.revivers()
-            self.restless |= bit * (revivers is None)
-            # The upper half of a trigger's mask holds the rules that it wakes only if they were idle.
-            for shift, subjects in ((0, rule.pattern.triggers()), (size, revivers or ())):
-                for kind, subject in subjects:
-                    triggers[kind][subject] = triggers[kind].get(subject, 0) | bit << shift
-            tests = [*rule.pattern.needed_labels(), ANY_LABEL, ANY_LABEL]
-            for shift, test in zip((0, size), tests, strict=False):
-                if test == ANY_LABEL:
-                    self.met |= bit << shift
-                else:
-                    needs[test] = needs.get(test, 0) | bit << shift
-            lemmas = rule.pattern.needed_lemmas()
-            self.met |= (lemmas is None) * bit << 2 * size
-            for lemma in lemmas or ():
-                self.lemmas[lemma] = self.lemmas.get(lemma, 0) | bit << 2 * size
-        self.meets = Memo(partial(self._label_mask, needs))
-        self.wakes: list[Memo[str, int]] = [Memo(partial(self._label_mask, table)) for table in triggers[:GAIN]]
-        self.wakes += [Memo(partial(_feature_mask, table)) for table in triggers[GAIN:]]
-        self.wakes += [Memo(lambda _: self.everything)] * (UNPLACE + 1 - CREATE)
+    """Applies some rules, the first one first, until none changes anything."""
+
+    def __init__(self, rules: Sequence[Rule], needs: Needs) -> None:
+        self.rules, self.needs = rules[::-1], needs
+        self.gate = needs.bits_of(rules)
+        self._own_bits: Memo[int, int] = Memo(self._renumbered, 2000)
+        self._unpredictable = sum(1 << index for index, rule in enumerate(self.rules) if rule.effect_triggers is None)
+        """The rules whose spent matches any change can revive."""
+        self._wakes = self._wake_tables()
 
     def normalise(self, run: Run) -> None:
-        graph = run.graph
-        pending = stale = self._candidates(graph)
-        if not pending:
-            return
-        rules, wakes, journal, steps, size = self.rules, self.wakes, graph.journal, run.steps, self.size
-        queues: dict[int, list[Binding]] = {}
-        crowds: dict[int, Iterator[list[Binding]]] = {}  # the matches to come of rules that have too many to list
-        idle, watch = 0, None
+        """Rewrite the graph of a run to its normal form."""
+        graph, rules, wakes, steps = run.graph, self.rules, self._wakes, run.steps
+        journal, unpredictable = graph.journal, self._unpredictable
+        pending = stale = ready = self._own_bits[run.ready.rules & self.gate]
+        spent, noted, watch = 0, len(journal), None
+        queues: dict[int, list[Binding]] = {}  # each rule's matches, with the next one last
+        batches: dict[int, Iterator[list[Binding]]] = {}  # the matches to come, of rules that have too many to list
+        searched: dict[int, int] = {}  # in a long sentence, the length of the journal when each queue was complete
+        is_long = run.words >= LONG_SENTENCE
         while pending:
             index = pending.bit_length() - 1
             bit = 1 << index
             rule = run.rule = rules[index]
+            mark = len(journal)
             fresh = stale & bit
             if fresh:
                 stale ^= bit
-                idle &= ~bit
-                found = rule.pattern.glance(graph)
-                if not found:
+                if is_long:
+                    since, searched[index] = searched.get(index), mark
+                    is_complete = since is not None and index not in batches and not bit & spent & unpredictable
+                    if is_complete and rule.add_matches_since(graph, since or 0, queues[index]):
+                        continue
+                found = rule.pattern.search_if_few(graph)
+                if batches:
+                    batches.pop(index, None)
+                if found is True:
+                    batches[index], found = rule.pattern.batches(graph), []
+                elif not found:
+                    queues[index] = found
                     pending ^= bit
                     continue
-                if found is True:
-                    crowds[index], found = rule.pattern.batches(graph), []
-                elif crowds:
-                    crowds.pop(index, None)
                 found.sort()
                 queue = queues[index] = found
             else:
                 queue = queues[index]
-            mark = len(journal)
             while queue:
                 binding = queue.pop()
                 if fresh or rule.pattern.holds(graph, binding):
                     if run.apply(rule, binding):
                         break
-                    idle |= bit
+                    spent |= bit
             else:
-                if index in crowds and (batch := next(crowds[index], None)):
+                if index in batches and (batch := next(batches[index], None)):
                     queues[index] = batch
                 else:
                     pending ^= bit
                 continue
-            queue.append(binding)  # The step may have left its own match standing.
-            woken = 0
-            for change in journal[mark:]:
-                woken |= wakes[change[0]][change[1]]
-            woken = woken & self.everything | (woken >> size | self.restless) & idle
-            pending |= woken
-            stale |= woken
-            if len(steps) > CALM:
+            if bit & unpredictable:
+                queue.append(binding)  # The step may have left its own match standing, with more to do.
+            else:
+                spent |= bit
+                if not queue and index not in batches:
+                    pending ^= bit
+            woken = spent & unpredictable
+            for kind, subject, _, _ in journal[mark:]:
+                matching, reviving = wakes[kind][subject]
+                woken |= matching | reviving & spent
+            if woken:
+                if woken & ~ready:
+                    run.ready.note_changes(noted)
+                    noted, ready = len(journal), self._own_bits[run.ready.rules & self.gate]
+                pending |= woken & ready
+                stale |= woken & ready
+            if len(steps) > UNWATCHED_STEPS:
                 watch = watch or Watch(run)
                 watch.check()
+        if len(journal) > noted:
+            run.ready.note_changes(noted)
 
-    def _candidates(self, graph: Graph) -> int:
-        met, meets, lemmas = self.met, self.meets, self.lemmas
-        for label in graph.by_label:
-            met |= meets[label]
-        if lemmas:
-            for lemma in lemmas.keys() & graph.index("lemma").keys():
-                met |= lemmas[lemma]
-        return met & met >> self.size & met >> 2 * self.size
+    def _renumbered(self, ready: int) -> int:
+        """Turn a set of rules from the bits that `Needs` gives them to this agenda's."""
+        return sum(1 << index for index, rule in enumerate(self.rules) if ready & self.needs.bits[rule])
 
-    def _label_mask(self, table: dict[str | LabelTest, int], label: str) -> int:
-        mask = 0
-        for test, rules in table.items():
-            if isinstance(test, LabelTest) and LABELS[test, self.config][label]:
-                mask |= rules
-        return mask
+    def _wake_tables(self) -> list[Memo[str, tuple[int, int]]]:
+        """By a change's kind and its label or feature: the rules that may have new matches, and those it revives."""
+        tables: list[dict[str | LabelTest, list[int]]] = [defaultdict(lambda: [0, 0]) for _ in range(CREATE)]
+        for index, rule in enumerate(self.rules):
+            for column, triggers in enumerate((rule.match_triggers, rule.effect_triggers or ())):
+                for trigger in triggers:
+                    tables[trigger.kind][trigger.subject][column] |= 1 << index
+        everything = (1 << len(self.rules)) - 1
+        wakes: list[Memo[str, tuple[int, int]]] = [Memo(partial(self._woken, table)) for table in tables]
+        return wakes + [Memo(lambda _: (everything, 0))] * (UNPLACE + 1 - CREATE)
 
-
-def _feature_mask(table: dict[str | LabelTest, int], name: str) -> int:
-    return table.get(name, 0)
+    def _woken(self, table: dict[str | LabelTest, list[int]], changed: str) -> tuple[int, int]:
+        matching = reviving = 0
+        for subject, rules in table.items():
+            if concerns(subject, changed, self.needs.config):
+                matching, reviving = matching | rules[0], reviving | rules[1]
+        return matching, reviving

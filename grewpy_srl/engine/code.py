@@ -12,10 +12,13 @@ from grewpy_srl.cache import Memo
 
 # The graph's tables, as generated functions call them.
 _TABLES = {"F": "features", "D": "dependents", "H": "heads", "P": "position", "L": "by_label"}
+_TABLES |= {"T": "targets", "S": "sources"}
 _COMPILED: Memo[str, CodeType] = Memo(lambda source: compile(source, "<rule>", "exec"), 2000)
 
 
 class Code:
+    """Collects functions, and the constants that they use."""
+
     def __init__(self) -> None:
         self.namespace: dict[str, Any] = {}
         self.source = ""
@@ -35,7 +38,7 @@ class Code:
     def define(self, parameters: Iterable[str], body: list[str]) -> str:
         """Add a function of the graph `g` and the parameters. Return its signature, which is also a call."""
         signature = f"{self.fresh('f')}({', '.join(['g', *parameters])})"
-        used = set(re.findall(r"\b[FDHPL]\b", "\n".join(body)))
+        used = set(re.findall(r"\b[FDHPLTS]\b", "\n".join(body)))
         lines = [*(f"{name} = g.{table}" for name, table in _TABLES.items() if name in used), *(body or ["pass"])]
         self.source += f"def {signature}:\n" + "".join(f" {line}\n" for line in lines)
         return signature

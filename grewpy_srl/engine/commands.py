@@ -16,6 +16,7 @@ Perform = Callable[[Graph, Binding, tuple[str, ...]], None]
 
 
 def fields_read(commands: Sequence[s.Command]) -> list[s.Field]:
+    """Return the features and lexicon fields that assignments read."""
     items = (item.value for command in commands if isinstance(command, s.SetFeature) for item in command.items)
     return list(dict.fromkeys(value for value in items if isinstance(value, s.Field)))
 
@@ -35,7 +36,7 @@ class _Compiler:
         self.scope = pattern.scope.extended(())
         self.conditions = Conditions(self.code, self.config, self.scope)
         self.variables = self.conditions.variables
-        self.unborn = ""  # a new edge that the next command labels: it is added then, not added and relabelled
+        self.unlabelled = ""  # a new edge that the next command labels: it is added then, not added and relabelled
 
     def lines(self, command: s.Command, following: s.Command | None) -> Iterator[str]:
         constant, variables = self.code.constant, self.variables
@@ -44,7 +45,7 @@ class _Compiler:
                 self.scope.edges[name], variables[name] = (command.source, command.target), self.code.fresh("e")
                 yield f"{variables[name]} = {constant(self.config.label({}))}"
                 if isinstance(following, s.SetFeature) and following.field == (name, "label"):
-                    self.unborn = name
+                    self.unlabelled = name
                 else:
                     yield self._edge("link", name)
             case s.AddEdge() | s.DelEdge():
@@ -109,8 +110,8 @@ class _Compiler:
             label = self.variables[copied.owner]
         else:
             label = f"{constant(self.config.canonical)}[{value}]"
-        if owner == self.unborn:
-            self.unborn = ""
+        if owner == self.unlabelled:
+            self.unlabelled = ""
             yield from (f"{variable} = {label}", self._edge("link", owner))
         else:
             source, target = (self.variables[end] for end in self.scope.edges[owner])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from itertools import chain
 
 from grewpy_srl.engine import runtime
 from grewpy_srl.engine.code import Code
@@ -19,6 +18,8 @@ _SPANS = {"<<": runtime.encloses, "><": runtime.crosses, "<>": runtime.disjoint}
 
 @dataclass
 class Conditions:
+    """Writes the tests of one block, given the variables that are bound so far."""
+
     code: Code
     config: Config
     scope: Scope
@@ -58,10 +59,15 @@ class Conditions:
         """Test whether any of the labels passes."""
         fits, constant = self.labels(test), self.code.constant
         if fits.listed is None:
-            return f"any(map({constant(fits.__getitem__)}, {labels}))"
+            return f"{self.may_fit(test, labels)} and any(map({constant(fits.__getitem__)}, {labels}))"
         if len(fits.listed) == 1:
             return f"{constant(min(fits.listed))} in {labels}"
         return f"not {constant(fits.listed.isdisjoint)}({labels})"
+
+    def may_fit(self, test: s.LabelTest, labels: str) -> str:
+        """The same, but quicker, and it may be true of labels that are new."""
+        fits = self.labels(test)
+        return self.any_fits(test, labels) if fits.listed else f"not {self.code.call(fits.refused.issuperset, labels)}"
 
     def value(self, reference: s.Field) -> str:
         """Read a feature as text, or None if it is absent."""
@@ -82,7 +88,7 @@ class Conditions:
     def _test(self, owner: str, test: s.Test) -> str:
         constant, expected, subject = self.code.constant, test.expected, s.Field(owner, test.name)
         if owner == "global" and expected is None and (shape := SHAPES.get(test.name.replace("_not_", "_"))):
-            return "not " * (("_not_" in test.name) != test.negated) + self.code.call(shape, "g")
+            return negation(self.code.call(shape, "g"), ("_not_" in test.name) != test.negated)
         if self.scope.is_table(owner):
             return self._narrow(subject, test.negated, expected)
         if isinstance(expected, s.Field) and self.scope.is_table(expected.owner):
@@ -105,7 +111,7 @@ class Conditions:
         table, constant = self.scope.tables[column.owner], self.code.constant
         index, guard = table.index(column.name), ""
         if isinstance(other, s.Field):
-            guard = f"{self.value(other)} is not None and " * negated
+            guard = f"{self.value(other)} is not None and " if negated else ""
             agreeing = f"{constant(index)}.get({self.value(other)}, {constant(_NO_ROWS)})"
         else:
             fits = runtime.value_test(other, False).__getitem__ if isinstance(other, s.Regex) else None
@@ -121,8 +127,7 @@ class Conditions:
         if source and target:
             labels = f"D[{source}].get({target}, ())"
             return f"{self.variables[clause.name]} in {labels}" if clause.name else self.any_fits(clause.test, labels)
-        edges = f"D[{source}]" if source else f"H[{target}]"
-        return self.any_fits(clause.test, self.code.call(chain.from_iterable, f"{edges}.values()"))
+        return self.any_fits(clause.test, f"T[{source}]" if source else f"S[{target}]")
 
     def _relation(self, clause: s.Relation) -> str:
         if clause.operator == "->>":
@@ -147,4 +152,10 @@ class Conditions:
         nodes = [self.variables[node] for node in measure.nodes]
         if measure.name in MEASURES:
             return self.code.call(MEASURES[measure.name], "g", *nodes)
-        return f"{'abs' * (measure.name == 'length')}(P[{nodes[1]}] - P[{nodes[0]}])"
+        delta = f"(P[{nodes[1]}] - P[{nodes[0]}])"
+        return f"abs{delta}" if measure.name == "length" else delta
+
+
+def negation(expression: str, negated: bool) -> str:
+    """Return an expression or, if `negated`, its opposite."""
+    return f"not {expression}" if negated else expression

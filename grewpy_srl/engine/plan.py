@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from grewpy_srl.engine import runtime
-from grewpy_srl.engine.conditions import Conditions
+from grewpy_srl.engine.conditions import Conditions, negation
 from grewpy_srl.graph.features import NUMERIC_NAMES
 from grewpy_srl.graph.structure import reachable
 from grewpy_srl.language import syntax as s
@@ -19,11 +19,15 @@ _MAX_LOOPS = 15
 
 
 class Loop(NamedTuple):
+    """A `for` in a plan."""
+
     variables: str
     over: str
 
 
 class Test(NamedTuple):
+    """An `if` in a plan, with the variables that it assigns."""
+
     expression: str
     binds: tuple[str, ...] = ()
 
@@ -31,12 +35,22 @@ class Test(NamedTuple):
 class Planner:
     """Turns the clauses of one block into loops and tests."""
 
-    def __init__(self, conditions: Conditions, clauses: Sequence[s.Clause], filters: Sequence[s.Filter] = ()) -> None:
+    def __init__(
+        self,
+        conditions: Conditions,
+        clauses: Sequence[s.Clause],
+        filters: Sequence[s.Filter] = (),
+        *,
+        repeats: bool = False,
+    ) -> None:
+        """With `repeats`, it does no harm to find a match twice."""
+        self.repeats = repeats
         self.conditions, self.code, self.bound = conditions, conditions.code, conditions.variables
         self.given = [*self.bound.values(), *conditions.rows.values()]
         self.pending = [clause for clause in clauses if not (isinstance(clause, s.NodeClause) and _is_free(clause))]
         self.clauses, self.filters = clauses, list(filters)
         self.steps: list[Loop | Test] = []
+        self._foreseen: set[s.EdgeClause] = set()
         self._settle()
         while any(node not in self.bound for node in conditions.scope.nodes):
             if not self._walk():
@@ -81,21 +95,21 @@ class Planner:
             else:
                 self._test(self.conditions.of(clause))
         for block in list(self.filters):
-            # A block with nodes of its own must avoid all that is matched, and rows are final only at the end.
+            # A block's own nodes, unless they end in `$`, must avoid the whole match; rows are final only at the end.
             inner = scope.extended(block.clauses)
             names = set().union(*(mentions(clause, inner) for clause in block.clauses))
-            if names <= self.bound.keys():
+            shared = {node for node in inner.nodes if node[-1] == "$" and node not in scope.nodes}
+            if names - shared <= self.bound.keys():
                 self.filters.remove(block)
-                self._filter(block, scope_only=True)
+                self._filter(block)
 
     def _needs(self, clause: s.Clause, scope: Scope) -> set[str]:
         return mentions(clause, scope).intersection(chain(scope.nodes, scope.edges))
 
-    def _filter(self, block: s.Filter, scope_only: bool = False) -> None:
-        inside = self.conditions.inside(block.clauses)
-        if scope_only:
-            inside.scope.nodes = [node for node in inside.scope.nodes if node in self.bound]
-        self.steps.append(Test("not " * block.negated + Planner(inside, block.clauses).exists()))
+    def _filter(self, block: s.Filter) -> None:
+        inside, unbound = self.conditions.inside(block.clauses), set(self.conditions.scope.nodes) - self.bound.keys()
+        inside.scope.nodes = [node for node in inside.scope.nodes if node not in unbound]
+        self.steps.append(Test(negation(Planner(inside, block.clauses, repeats=True).exists(), block.negated)))
 
     def _test(self, expression: str) -> None:
         seen = set(chain(self.given, *(step.binds for step in self.steps if isinstance(step, Test))))
@@ -111,23 +125,44 @@ class Planner:
         if not ways:
             return False
         clause = self.pending.pop(min(ways)[1])
+        self._look_ahead()
         source, target = declared_nodes(clause)
         forward = source in self.bound
         start, node = self.bound[source if forward else target], target if forward else source
-        variable, table = self.code.fresh("n"), "D" if forward else "H"
+        variable = self.code.fresh("n")
         if isinstance(clause, s.EdgeClause):
-            labels = self.code.fresh("k")
-            self.steps.append(Loop(f"{variable}, {labels}", f"{table}[{start}].items()"))
-            if clause.name:
-                self._label(clause, labels)
-            elif clause.test != s.LabelTest():
-                self._test(self.conditions.any_fits(clause.test, labels))
+            self._follow(clause, variable, start, forward)
         elif isinstance(clause, s.Relation) and clause.operator == "<":
             self.steps.append(Loop(variable, self.code.call(runtime.neighbour, "g", start, "1" if forward else "-1")))
         else:
-            self._sweep(variable, self.code.call(reachable, table, start))
+            self._sweep(variable, self.code.call(reachable, "D" if forward else "H", start))
         self._bind(node, variable)
         return True
+
+    def _look_ahead(self) -> None:
+        """Before a loop, test that the bound nodes have the edges that will be followed inside it."""
+        for clause in self.pending:
+            if isinstance(clause, s.EdgeClause) and clause not in self._foreseen:
+                for end, table in ((clause.source, "T"), (clause.target, "S")):
+                    if end and end in self.bound:
+                        self._foreseen.add(clause)
+                        self._test(self.conditions.may_fit(clause.test, f"{table}[{self.bound[end]}]"))
+
+    def _follow(self, clause: s.EdgeClause, variable: str, start: str, forward: bool) -> None:
+        """Loop over the nodes at the other end of a bound node's edges."""
+        fits, code = self.conditions.labels(clause.test), self.code
+        ends = f"{'T' if forward else 'S'}[{start}]"
+        if clause.name:
+            self._label(clause, ends)
+            over = f"{ends}[{self.bound[clause.name]}]"
+        elif clause.test == s.LabelTest():
+            over = f"{'D' if forward else 'H'}[{start}]"
+        elif fits.listed and len(fits.listed) == 1:
+            over = f"{ends}.get({code.constant(min(fits.listed))}, ())"
+        else:
+            self._test(self.conditions.may_fit(clause.test, ends))
+            over = code.call(fits.ends, ends)
+        self.steps.append(Loop(variable, over))
 
     def _anchor(self) -> None:
         """Start a new part of the pattern, from an index."""
@@ -177,17 +212,16 @@ class Planner:
 
     def _edges(self, clause: s.EdgeClause) -> str:
         fits, constant = self.conditions.labels(clause.test), self.code.constant
-        if fits.listed is None:
-            labels = f"filter({constant(fits.__getitem__)}, L)"
-        else:
-            labels = f"{constant(fits.listed)}.intersection(L)"
-        if clause.name:
-            variable = self.bound[clause.name] = self.code.fresh("e")
-            self.steps.append(Loop(variable, labels))
-            return f"L[{variable}]"
-        if fits.listed and len(fits.listed) == 1:
+        if not clause.name and fits.listed and len(fits.listed) == 1:
             return f"L.get({constant(min(fits.listed))}, ())"
-        return self.code.call(runtime.edges_with, "L", labels)
+        if not clause.name and not self.repeats:
+            return self.code.call(fits.ends, "L")
+        variable = self.code.fresh("e")
+        if clause.name:
+            self.bound[clause.name] = variable
+        passes = fits.listed.__contains__ if fits.listed else fits.__getitem__
+        self.steps.append(Loop(variable, f"filter({constant(passes)}, L)"))
+        return f"L[{variable}]"
 
     def _label(self, clause: s.EdgeClause, labels: str) -> None:
         variable = self.bound[clause.name or ""] = self.code.fresh("e")
@@ -232,6 +266,7 @@ def required_features(clause: s.Clause, scope: Scope) -> Iterator[tuple[str, s.T
 
 
 def cost_of_labels(test: s.LabelTest) -> float:
+    """Estimate how many edges of a sentence pass a test."""
     if test.labels and not test.negated:
         return 2 + sum(0.3 if ":" in label else 1 for label in test.labels)
     wanted = [len(atom.expected) for atom in test.atoms if isinstance(atom.expected, frozenset) and not atom.negated]
@@ -239,11 +274,12 @@ def cost_of_labels(test: s.LabelTest) -> float:
 
 
 def cost_of_values(name: str, values: frozenset[str] | None) -> float:
+    """Edges are indexed already, so a feature has also to pay for its index."""
     if name in ("lemma", "form"):
-        return 90 if values is None else 2 - 1 / (len(values) + 1)
+        return 200 if values is None else 9 - 1 / (len(values) + 1)
     if name in ("upos", "xpos"):
-        return 90 if values is None else 4 + 2 * len(values)
-    return 9 if values is None else 5
+        return 200 if values is None else 12 + len(values)
+    return 11 if values is None else 10
 
 
 def _is_free(clause: s.NodeClause) -> bool:

@@ -19,6 +19,8 @@ from grewpy_srl.language.parser import parse_request
 
 
 class Edge(NamedTuple):
+    """An edge of a match, with its label as people read it."""
+
     source: int
     label: str
     target: int
@@ -34,6 +36,7 @@ class Match:
 
     @classmethod
     def of(cls, pattern: Pattern, graph: Graph, binding: Binding) -> Match:
+        """Give the parts of a binding their names."""
         bound = dict(zip(pattern.names, binding, strict=False))
         edges = {
             name: Edge(bound[source], graph.config.text(bound[name]), bound[target])
@@ -58,6 +61,8 @@ class Match:
 
 
 class Query:
+    """A request that can be matched against graphs."""
+
     def __init__(self, request: str, config: str = "ud", path: str = "<request>") -> None:
         """Compile the text of a request, such as `pattern { V -[obj]-> O }`."""
         self.file, self.config = s.File(path, request), CONFIGS[config]
@@ -95,6 +100,7 @@ class Query:
         return (Match.of(self.pattern, graph, binding) for binding in bindings)
 
     def check_key(self, key: str) -> None:
+        """Refuse a key for `Match.value` that names nothing in the request."""
         scope = Scope().extended(self.request.clauses)
         owner, _, name = key.partition(".")
         known = [*scope.nodes, *scope.edges, "meta"]

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
 from itertools import product
 
+from grewpy_srl.cache import Memo
 from grewpy_srl.engine.commands import Perform, compile_commands, fields_read
-from grewpy_srl.engine.pattern import Binding, Pattern, Trigger
-from grewpy_srl.graph import Config
-from grewpy_srl.graph.graph import GAIN, LINK, LOSE, UNLINK
+from grewpy_srl.engine.pattern import Binding, Pattern
+from grewpy_srl.engine.runtime import MAX_MATCHES
+from grewpy_srl.engine.triggers import Trigger, concerns, effect_triggers, match_triggers
+from grewpy_srl.graph import Config, Graph
+from grewpy_srl.graph.graph import CREATE
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Files, read_tables
 from grewpy_srl.language.names import check_commands, check_request
 
 
 class Rule:
+    """A rule of a rule set, under its full dotted name."""
+
     def __init__(self, name: str, syntax: s.Rule, config: Config, files: Files) -> None:
         self.name, self.syntax, self.at = name, syntax, syntax.at
         self.tables = read_tables(syntax.lexicons, files)
@@ -22,15 +28,23 @@ class Rule:
         self.pattern = Pattern(syntax.request, config, self.tables)
         self.cells = [field for field in fields_read(syntax.commands) if self.pattern.scope.is_table(field.owner)]
         self.adds_nodes = any(isinstance(c, s.NodeCommand) and c.kind == "add_node" for c in syntax.commands)
+        self.match_triggers = list(match_triggers(syntax.request))
+        self.effect_triggers = effect_triggers(syntax.commands, self.pattern.scope)
+        self._triggers_of = Memo(self._find_triggers)
+        self._choices = Memo(self._find_choices, 2000)
 
     @cached_property
     def perform(self) -> Perform:
+        """The commands, as one function."""
         return compile_commands(self.syntax.commands, self.pattern, self.cells)
 
     def choices(self, binding: Binding) -> list[tuple[str, ...]]:
         """Return the distinct values that the commands can read from the lexicons, the smallest first."""
+        return self._choices[binding[len(self.pattern.names) :]]
+
+    def _find_choices(self, rows_left: tuple[frozenset[int], ...]) -> list[tuple[str, ...]]:
         options = []
-        for (name, table), rows in zip(self.tables.items(), binding[len(self.pattern.names) :], strict=True):
+        for (name, table), rows in zip(self.tables.items(), rows_left, strict=True):
             cells = [cell for cell in self.cells if cell.owner == name]
             columns = [table.fields.index(cell.name) for cell in cells]
             distinct = {tuple(table.rows[row][column] for column in columns) for row in rows}
@@ -39,28 +53,30 @@ class Rule:
             tuple(next(row[cell] for row in rows if cell in row) for cell in self.cells) for rows in product(*options)
         )
 
-    def revivers(self) -> list[Trigger] | None:
-        """Return the changes after which a match that changed nothing may change something. None means any."""
-        triggers: list[Trigger] = []
-        new_edges = set()
-        for command in self.syntax.commands:
-            match command:
-                case s.AddEdge(label=str(label)):
-                    triggers.append((UNLINK, s.LabelTest((label,))))
-                case s.DelEdge():
-                    triggers.append((LINK, s.LabelTest((command.label,))))
-                case s.AddEdge(name=str(name)):
-                    new_edges.add(name)
-                    triggers.append((UNLINK, s.LabelTest()))
-                case s.SetFeature(field=(owner, "label")) if owner in new_edges:
-                    new_edges.remove(owner)
-                case s.SetFeature() if command.field.owner in self.pattern.scope.nodes:
-                    triggers.append((LOSE if command.items else GAIN, command.field.name))
-                case _:
-                    return None
-        # Two commands that undo each other change nothing only as long as everything else stays as it is.
-        subjects = [subject if isinstance(subject, str) else kind for kind, subject in triggers if kind != UNLINK]
-        if len(set(subjects)) < len(subjects) or (LINK in subjects and len(subjects) < len(triggers)):
-            return None
-        read = [field.name for field in fields_read(self.syntax.commands)]
-        return triggers + [(kind, name) for name in read for kind in (GAIN, LOSE)]
+    def add_matches_since(self, graph: Graph, mark: int, queue: list[Binding]) -> bool:
+        """Add to a sorted queue the matches that the changes since a mark may have created or revived.
+
+        Only the nodes that changed are looked at. Return False if the whole sentence must be searched.
+        """
+        changes = graph.journal[mark:]
+        if any(change[0] >= CREATE for change in changes):
+            return False
+        for kind, changed, node, other in changes:
+            for trigger in self._triggers_of[kind, changed]:
+                ends = ((trigger.node, node), (trigger.target, other))
+                given = {name: end for name, end in ends if name and name in self.pattern.nodes}
+                if len(given) == 2 and node == other:  # Given nodes are taken to be different.
+                    given.popitem()
+                found = self.pattern.with_given(*given).search_if_few(graph, *given.values()) if given else True
+                if found is True or len(queue) > MAX_MATCHES:
+                    return False
+                for binding in found:
+                    place = bisect_left(queue, binding)
+                    if queue[place : place + 1] != [binding]:
+                        queue.insert(place, binding)
+        return True
+
+    def _find_triggers(self, change: tuple[int, str]) -> set[Trigger]:
+        kind, changed = change
+        triggers = [*self.match_triggers, *(self.effect_triggers or ())]
+        return {one for one in triggers if one.kind == kind and concerns(one.subject, changed, self.pattern.config)}

@@ -9,6 +9,7 @@ from typing import Any
 
 from grewpy_srl.engine import strategies
 from grewpy_srl.engine.commands import fields_read
+from grewpy_srl.engine.needs import Needs, Readiness
 from grewpy_srl.engine.rule import Rule
 from grewpy_srl.engine.run import Run
 from grewpy_srl.engine.runtime import Failure
@@ -26,6 +27,8 @@ _MAX_CHAIN = 100
 
 
 class RuleSet:
+    """The rules and strategies of a rule file, with all that it includes."""
+
     def __init__(
         self,
         path: str | os.PathLike[str],
@@ -58,6 +61,7 @@ class RuleSet:
 
     @classmethod
     def from_text(cls, text: str, config: str = "ud") -> RuleSet:
+        """Load rules from a string."""
         return cls("<rules>", config, files=Files({"<rules>": text}))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -72,11 +76,13 @@ class RuleSet:
         return self.resume(Run(graph), strategy)
 
     def resume(self, run: Run, strategy: str) -> Iterator[Run]:
+        """The same as `results`, on a run that may have taken steps already."""
         if run.graph.config is not self.config:
             cause = f"the rules use the `{self.config.name}` labels and the graph `{run.graph.config.name}`"
             raise RuleError(cause, self.path, hint="read the graph with the rules' `config`")
         compiled = self.strategy(strategy)
         try:
+            run.ready = Readiness(self._needs, run.graph, all_met=run.on_visit is not None)
             for _ in compiled.results(run) if compiled.is_function else compiled.distinct_results(run):
                 yield run
         except Failure as failure:
@@ -153,6 +159,10 @@ class RuleSet:
                 return True
         return False
 
+    @cached_property
+    def _needs(self) -> Needs:
+        return Needs(self.rules.values(), self.config)
+
     def _member(self, package: Package, member: s.Rule | s.Strat | Package) -> Strategy:
         name = package.path_of(member.name)
         if isinstance(member, s.Strat):
@@ -168,7 +178,8 @@ class RuleSet:
                     self._building.pop()
             return self._strategies[name]
         names = [member.path_of(own) for own in reversed(member.members)] if isinstance(member, Package) else [name]
-        return strategies.Rules([self.rules[own] for own in names if own in self.rules and own not in self.disabled])
+        rules = [self.rules[own] for own in names if own in self.rules and own not in self.disabled]
+        return strategies.Rules(rules, self._needs)
 
     def _compile(self, syntax: s.Strategy, package: Package) -> Strategy:
         if syntax.parts is None:
@@ -182,9 +193,10 @@ class RuleSet:
             return combined
         if _is_empty(parts[0]):
             raise syntax.at.error("`Onf(Empty)` would repeat an empty step for ever", "give Onf a rule or a package")
-        return strategies.Onf(parts[0], self.config)
+        return strategies.Onf(parts[0], self._needs)
 
     def resolve(self, reference: s.Strategy, package: Package) -> tuple[Package, s.Rule | s.Strat | Package]:
+        """Return what a name in a strategy stands for, and the package that holds it."""
         found = package.find(reference.name)
         if found is None:
             hint = did_you_mean(reference.name, [*self.names, *package.members, "Empty"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from grewpy_srl.engine.needs import Readiness
 from grewpy_srl.engine.pattern import Binding
 from grewpy_srl.engine.rule import Rule
 from grewpy_srl.engine.runtime import Failure
@@ -16,7 +17,7 @@ STEPS, STEPS_PER_WORD = 10_000, 50
 GROWING_STEPS, GROWING_STEPS_PER_WORD = 300, 2
 MAX_WRITTEN = 20_000_000
 # Ordinary sentences take fewer steps than this, and so never pay for the search for loops.
-CALM = 500
+UNWATCHED_STEPS = 500
 _LOOP_HINT = "under Onf a rule must destroy its own match: add a `without` that describes its effect"
 
 
@@ -44,6 +45,8 @@ class Run:
         self.picking = 0
         self.words = len(graph.features)
         self.budget = STEPS + STEPS_PER_WORD * self.words
+        self.ready: Readiness
+        """Which rules can match. `RuleSet.resume` sets it, and strategies keep it up to date."""
         self._growth = self._written = 0
 
     def apply(self, rule: Rule, binding: Binding, cells: tuple[str, ...] | None = None) -> bool:
@@ -60,7 +63,7 @@ class Run:
             self.cancelled_out = end > start
             del journal[start:]
             return False
-        self.steps.append(Step(rule, binding, start, end))
+        self.steps.append(tuple.__new__(Step, (rule, binding, start, end)))  # twice as fast as Step(...)
         if rule.adds_nodes:
             self._growth += 1
             if self._growth > (limit := GROWING_STEPS + GROWING_STEPS_PER_WORD * self.words):
@@ -68,16 +71,18 @@ class Run:
         return True
 
     def changed_since(self, mark: int) -> bool:
+        """Say whether the changes since a mark have any net effect."""
         journal = self.graph.journal
         if len(journal) == mark:
             return False
-        kind, *fact = journal[-1]
+        kind, name, node, other = journal[-1]
         # Nearly always the last change undoes no earlier one, and that settles it.
-        if kind < PLACE and (kind ^ 1, *fact) not in journal[mark:]:
+        if kind < PLACE and (kind ^ 1, name, node, other) not in journal[mark:]:
             return True
         return self.graph.fingerprint(mark) != 0
 
     def undo(self, mark: int) -> None:
+        """Take back the changes and the steps since a mark."""
         self.graph.undo(mark)
         while self.steps and self.steps[-1].end > mark:
             self.steps.pop()
@@ -96,6 +101,7 @@ class Run:
         return self._written > MAX_WRITTEN
 
     def error(self, failure: Failure) -> RewriteError:
+        """Return the error for a failure, with the names of the rule and the sentence."""
         rule = f"rule `{self.rule.name}`" if self.rule else "the request"
         cause = f"{failure.cause}\n  in {rule}, on {self.graph.name_in_messages}"
         return failure.at.located(RewriteError, cause, failure.hint)
@@ -110,6 +116,7 @@ class Watch:
         self.seen = {self.state: len(run.steps)}
 
     def check(self) -> None:
+        """Take note of a step."""
         run, journal = self.run, self.run.graph.journal
         self.state ^= run.graph.fingerprint(self.mark)
         too_much = run.wrote_too_much(self.mark)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import TypeVar
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Config, Graph
 from grewpy_srl.graph.features import COLUMN_FEATURES, NUMBER, NUMERIC_NAMES, normalised, number_text
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.regex import MAX_SECONDS, matcher
+
+T = TypeVar("T")
 
 MAX_MATCHES = 2_500_000
 MAX_TRIED = 50_000_000
@@ -28,11 +31,28 @@ class Labels(Memo[str, bool]):
     """Says whether a label passes a test. `listed` holds all that do, when the test is a plain list."""
 
     def __init__(self, test: s.LabelTest, config: Config) -> None:
-        super().__init__(self._fits)
+        super().__init__(self._judge)
         self.test, self.config = test, config
         self._labels = frozenset(config.canonical[label] for label in test.labels)
         self.listed = self._labels if test.labels and not test.negated else None
+        self.refused: set[str] = set()
+        """Labels that are known to fail."""
         self._regex = regex_test(test.regex) if test.regex else None
+
+    def ends(self, by_label: Mapping[str, Collection[T]]) -> Collection[T]:
+        """Return what an index holds under the labels that pass, without repeats."""
+        found: Collection[T] = ()
+        refused = self.refused
+        for label in by_label:
+            if label not in refused and self[label]:
+                found = {*found, *by_label[label]} if found else by_label[label]
+        return found
+
+    def _judge(self, label: str) -> bool:
+        fits = self._fits(label)
+        if not fits and len(self.refused) < self.size:
+            self.refused.add(label)
+        return fits
 
     def _fits(self, label: str) -> bool:
         if self.test.labels:
@@ -56,6 +76,7 @@ LABELS: Memo[tuple[s.LabelTest, Config], Labels] = Memo(lambda key: Labels(*key)
 
 
 def regex_test(regex: s.Regex) -> Callable[[str], bool]:
+    """Return a test of whole values, which fails with the expression's place if it meets a limit."""
     matches = matcher(regex.source)
 
     def fits(value: str) -> bool:
@@ -64,26 +85,28 @@ def regex_test(regex: s.Regex) -> Callable[[str], bool]:
         except TimeoutError:
             cause = f"the regular expression takes more than {MAX_SECONDS} seconds on `{value[:40]}`"
             raise Failure(regex.at, cause, "do not repeat alternatives that overlap, as (a|aa)+ does") from None
+        except MemoryError:
+            cause = f"the regular expression runs out of memory on `{value[:40]}`"
+            raise Failure(regex.at, cause, "a group must match some text before it calls itself") from None
 
     return fits
 
 
 def value_test(regex: s.Regex, negated: bool) -> Memo[str | None, bool]:
+    """Return a table that says whether a feature's value is there and passes."""
     fits = regex_test(regex)
     return Memo(lambda value: value is not None and fits(value) != negated, 2000)
 
 
 def nodes_with(index: Mapping[str, list[int]], values: frozenset[str]) -> list[int]:
+    """Return the nodes that a feature's index has under any of the values."""
     return [node for value in values.intersection(index) for node in index[value]]
 
 
-def edges_with(by_label: Mapping[str, set[tuple[int, int]]], labels: Iterable[str]) -> set[tuple[int, int]]:
-    return set().union(*map(by_label.__getitem__, labels))
-
-
 def neighbour(graph: Graph, node: int, step: int) -> list[int]:
+    """Return the node just before or after another, if there is one."""
     place = graph.position[node] + step
-    return [graph.order[int(place)]] if 0 <= place < len(graph.order) else []
+    return [graph.word_order[int(place)]] if 0 <= place < len(graph.word_order) else []
 
 
 def distance_text(distance: float) -> str | None:
@@ -91,12 +114,14 @@ def distance_text(distance: float) -> str | None:
 
 
 def number(value: str | None, at: s.Place) -> float:
+    """Read a value for a comparison. An absent one fails every comparison."""
     if value is not None and not NUMBER.fullmatch(value):
         raise Failure(at, f"`{value}` is not a number", "<, >, <= and >= compare numbers; use = or <> for text")
     return math.nan if value is None else float(value)
 
 
 def too_many_matches(at: s.Place) -> None:
+    """Refuse a pattern that has passed the limit."""
     raise Failure(at, f"the pattern has more than {MAX_MATCHES:,} matches", _CONNECT)
 
 
@@ -156,12 +181,14 @@ def numeric(value: str, name: str, at: s.Place) -> str:
 
 
 def relabel(graph: Graph, source: int, old: str, new: str, target: int) -> str:
+    """Give an edge a new label, and return that label."""
     if old != new and graph.unlink(source, old, target):
         graph.link(source, new, target)
     return new
 
 
 def shift_out(graph: Graph, source: int, target: int, fits: Labels, fixed: tuple[int, ...]) -> None:
+    """Move a node's outgoing edges to another node, except those that end at a `fixed` one."""
     edges = graph.dependents[source].items()
     for end, label in [(end, label) for end, labels in edges if end not in fixed for label in labels if fits[label]]:
         graph.unlink(source, label, end)
@@ -169,6 +196,7 @@ def shift_out(graph: Graph, source: int, target: int, fits: Labels, fixed: tuple
 
 
 def shift_in(graph: Graph, source: int, target: int, fits: Labels, fixed: tuple[int, ...]) -> None:
+    """The same for incoming edges."""
     edges = graph.heads[source].items()
     for end, label in [(end, label) for end, labels in edges if end not in fixed for label in labels if fits[label]]:
         graph.unlink(end, label, source)
@@ -176,6 +204,7 @@ def shift_in(graph: Graph, source: int, target: int, fits: Labels, fixed: tuple[
 
 
 def insert(graph: Graph, node: int, beside: int, after: bool, at: s.Place) -> None:
+    """Put an unordered node beside an ordered one."""
     if graph.is_ordered(node):
         raise Failure(at, "the node is in the word order already", "`unorder` it first")
     if not graph.is_ordered(beside):
@@ -184,6 +213,7 @@ def insert(graph: Graph, node: int, beside: int, after: bool, at: s.Place) -> No
 
 
 def join_feats(graph: Graph, source: int, target: int, command: s.JoinFeats, wanted: Callable[[str], bool]) -> None:
+    """Copy FEATS and MISC to another node, and join the values that both have."""
     for name, value in list(graph.features[source].items()):
         if name not in COLUMN_FEATURES and wanted(name):
             old = graph.features[target].get(name)

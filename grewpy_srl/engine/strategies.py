@@ -11,17 +11,24 @@ from functools import cached_property
 from itertools import chain, islice
 
 from grewpy_srl.engine.agenda import Agenda
+from grewpy_srl.engine.needs import Needs
 from grewpy_srl.engine.pattern import Binding
 from grewpy_srl.engine.rule import Rule
-from grewpy_srl.engine.run import CALM, Run, Watch
+from grewpy_srl.engine.run import UNWATCHED_STEPS, Run, Watch
 from grewpy_srl.engine.runtime import Failure
-from grewpy_srl.graph import Config
 from grewpy_srl.language.syntax import SetFeature
 
 States = Iterator[None]
 
 
 class Strategy:
+    """A compiled strategy."""
+
+    @property
+    def gate(self) -> int | None:
+        """The rules of which one must be ready for `rewrite` to have anything to do, if that is known."""
+        return None
+
     def results(self, run: Run) -> States:
         """Yield once for each resulting graph, perhaps more than once for equal graphs."""
         raise NotImplementedError
@@ -57,12 +64,13 @@ class Strategy:
 class Rules(Strategy):
     """A rule, or the rules of a package from the last to the first."""
 
-    def __init__(self, rules: list[Rule]) -> None:
-        self.rules = rules
+    def __init__(self, rules: list[Rule], needs: Needs) -> None:
+        self.rules, self.needs = rules, needs
+        self.bits = needs.bits_of(rules)
 
     def results(self, run: Run) -> States:
         mark = len(run.graph.journal)
-        for rule in self.rules:
+        for rule in self._ready(run):
             for batch in _batches(rule, run, mark):
                 run.explore(rule, 1 if run.picking else len(batch))
                 for binding in batch:
@@ -70,16 +78,21 @@ class Rules(Strategy):
                         run.undo(mark)
                         run.rule = rule
                         run.apply(rule, binding, cells)
+                        run.ready.note_changes(mark)
                         yield
 
     def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
         mark = len(run.graph.journal)
-        for rule in self.rules:
+        for rule in self._ready(run):
             for binding in islice(chain.from_iterable(_batches(rule, run, mark)), 1 if probing else None):
                 run.undo(mark)
                 run.rule = rule
                 if run.apply(rule, binding) or not probing or run.cancelled_out or _sets_feature(rule):
+                    run.ready.note_changes(mark)
                     yield True
+
+    def _ready(self, run: Run) -> list[Rule]:
+        return [rule for rule in self.rules if run.ready.rules & self.needs.bits[rule]]
 
     def as_rules(self) -> list[Rule]:
         return self.rules
@@ -121,6 +134,8 @@ class Reference(Strategy):
 
 
 class Seq(Strategy):
+    """Each part on the results of the one before."""
+
     def __init__(self, *parts: Strategy) -> None:
         self.parts = parts
 
@@ -143,8 +158,16 @@ class Seq(Strategy):
                     stack.append(self.parts[len(stack)].results(run))
 
     def rewrite(self, run: Run) -> None:
-        for part in self.parts:
-            part.rewrite(run)
+        ready = run.ready
+        for gate, part in self._passes:
+            if gate is None or ready.rules & gate:
+                part.rewrite(run)
+
+    @cached_property
+    def _passes(self) -> list[tuple[int | None, Strategy]]:
+        """The parts with their gates, and with those of an inner `Seq` in its place."""
+        nested = (part._passes if isinstance(part, Seq) else [(part.gate, part)] for part in self.parts)
+        return list(chain.from_iterable(nested))
 
     def steps(self, run: Run, probing: bool = False) -> Iterator[bool]:
         return self._steps(self.parts, run, probing)
@@ -175,6 +198,8 @@ class Seq(Strategy):
 
 
 class Alt(Strategy):
+    """The results of all the parts."""
+
     def __init__(self, *parts: Strategy) -> None:
         self.parts = parts
 
@@ -196,6 +221,8 @@ class Alt(Strategy):
 
 
 class If(Strategy):
+    """One of two strategies, by whether a third can change the graph."""
+
     def __init__(self, condition: Strategy, then: Strategy, otherwise: Strategy) -> None:
         self.condition, self.then, self.otherwise = condition, then, otherwise
 
@@ -206,7 +233,12 @@ class If(Strategy):
         # Grew swaps the branches here, and published rule sets rely on it.
         return (self.otherwise if self._holds(run) else self.then).steps(run, probing)
 
+    def rewrite(self, run: Run) -> None:
+        (self.then if self._holds(run) else self.otherwise).rewrite(run)
+
     def _holds(self, run: Run) -> bool:
+        if isinstance(self.condition, Rules) and not run.ready.rules & self.condition.bits:
+            return False
         mark = len(run.graph.journal)
         holds = next(self.condition.steps(run, probing=True), False)
         run.undo(mark)
@@ -231,6 +263,8 @@ class _Unary(Strategy):
 
 
 class Try(_Unary):
+    """The results of a strategy or, if there are none, the graph itself."""
+
     def results(self, run: Run) -> States:
         mark, failed = len(run.graph.journal), True
         for _ in self.inner.results(run):
@@ -242,6 +276,8 @@ class Try(_Unary):
 
 
 class Pick(_Unary):
+    """The first result of a strategy."""
+
     def results(self, run: Run) -> States:
         # Only a rule that is picked from directly is known to stop at its first match.
         direct = isinstance(self.inner, Rules)
@@ -253,6 +289,8 @@ class Pick(_Unary):
 
 
 class Iter(_Unary):
+    """Every graph that a strategy leads to and cannot change further."""
+
     def results(self, run: Run) -> States:
         graph = run.graph
         stack = [(self.inner.results(run), len(graph.journal), 0)]
@@ -274,28 +312,35 @@ class Iter(_Unary):
 
 
 class Onf(_Unary):
-    def __init__(self, inner: Strategy, config: Config) -> None:
+    """The one graph that is left when no step of a strategy changes anything."""
+
+    def __init__(self, inner: Strategy, needs: Needs) -> None:
         super().__init__(inner)
-        self.config = config
+        self.needs = needs
 
     @cached_property
     def agenda(self) -> Agenda | None:
         rules = self.as_rules()
-        return None if rules is None else Agenda(rules, self.config)
+        return None if rules is None else Agenda(rules, self.needs)
+
+    @property
+    def gate(self) -> int | None:
+        return self.agenda.gate if self.agenda else None
 
     def results(self, run: Run) -> States:
         self.rewrite(run)
         yield
 
     def rewrite(self, run: Run) -> None:
-        if self.agenda is None:
+        agenda = self.agenda
+        if agenda is None:
             self._normalise(run)
         elif run.on_visit:
-            run.on_visit(self.agenda.rules)
-            self.agenda.normalise(run)
-            run.on_visit(self.agenda.rules)
+            run.on_visit(agenda.rules)
+            agenda.normalise(run)
+            run.on_visit(agenda.rules)
         else:
-            self.agenda.normalise(run)
+            agenda.normalise(run)
 
     def _normalise(self, run: Run) -> None:
         watch = None
@@ -304,7 +349,7 @@ class Onf(_Unary):
             if not any(run.changed_since(mark) for _ in self.inner.steps(run)):
                 run.undo(mark)
                 return
-            if len(run.steps) > CALM:
+            if len(run.steps) > UNWATCHED_STEPS:
                 watch = watch or Watch(run)
                 watch.check()
 

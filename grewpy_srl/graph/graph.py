@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from bisect import insort
+from itertools import count
+from typing import Any
 
 import networkx as nx
 
 from grewpy_srl.graph.labels import UD, Config
-
-if TYPE_CHECKING:
-    from grewpy_srl.graph.reader import Source
+from grewpy_srl.graph.source import Source
 
 ANCHOR = 0
 # Every comparison with NaN is false, which is what order tests say of an unordered node.
@@ -24,6 +24,40 @@ Change = tuple[int, str, int, Any]
 Adjacency = dict[int, dict[int, dict[str, dict[str, Any]]]]
 
 
+class _Ends(dict[int, dict[str, list[int]]]):
+    """For each node, its neighbours by label. A node is indexed when it is first asked for."""
+
+    __slots__ = ("adjacency",)
+
+    def __init__(self, adjacency: Adjacency) -> None:
+        self.adjacency = adjacency
+
+    def __missing__(self, node: int) -> dict[str, list[int]]:
+        ends: dict[str, list[int]] = {}
+        for other, labels in self.adjacency[node].items():
+            for label in labels:
+                if label in ends:
+                    ends[label].append(other)
+                else:
+                    ends[label] = [other]
+        self[node] = ends
+        return ends
+
+
+class _Alias:
+    """Keeps one of networkx's private tables under a public name as well, even when a view replaces the table."""
+
+    def __init__(self, public: str) -> None:
+        self.public = public
+
+    def __set_name__(self, owner: type, private: str) -> None:
+        self.inherited = getattr(nx.MultiDiGraph, private)
+
+    def __set__(self, graph: Graph, table: object) -> None:
+        self.inherited.__set__(graph, table)
+        setattr(graph, self.public, table)
+
+
 class Graph(nx.MultiDiGraph):  # type: ignore[misc]
     """Nodes are numbers whose attributes are their features; the key of an edge is its label.
 
@@ -31,14 +65,25 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
     networkx's own mutators work too, as long as rules then run on a `copy`, as the public API sees to.
     """
 
-    def __init__(self, incoming_graph_data: Any = None, **attributes: Any) -> None:
-        super().__init__(incoming_graph_data, **attributes)
-        # networkx's own tables, under names that the matcher may use.
-        self.features: dict[int, dict[str, str]] = self._node
-        self.dependents: Adjacency = self._succ
-        self.heads: Adjacency = self._pred
+    features: dict[int, dict[str, str]]
+    dependents: Adjacency
+    heads: Adjacency
+    _node, _adj, _succ, _pred = _Alias("features"), _Alias("dependents"), _Alias("dependents"), _Alias("heads")
+
+    def __new__(cls, *arguments: Any, **attributes: Any) -> Graph:
+        # networkx would first look for another backend, which takes longer than making the graph.
+        return object.__new__(cls)
+
+    def __init__(
+        self, incoming_graph_data: Any = None, multigraph_input: bool | None = None, **attributes: Any
+    ) -> None:
+        super().__init__(incoming_graph_data, multigraph_input, **attributes)
         self.by_label: dict[str, set[tuple[int, int]]] = {}
-        self.order: list[int] = []
+        self.targets = _Ends(self.dependents)
+        """For each node, its dependents by label."""
+        self.sources = _Ends(self.heads)
+        """For each node, its heads by label."""
+        self.word_order: list[int] = []
         self.position: dict[int, float] = {}
         self.next_node = 0
         self.journal: list[Change] = []
@@ -49,10 +94,12 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
 
     @property
     def meta(self) -> dict[str, str]:
+        """The sentence's `# key = value` comments."""
         return self.source.block.meta if self.source else {}
 
     @property
     def name_in_messages(self) -> str:
+        """The sentence's ID, file and line."""
         block = self.source.block if self.source else None
         return f"sentence {block.sent_id} ({block.path}:{block.line})" if block else "the graph"
 
@@ -78,20 +125,28 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
             self.by_label[label].add((source, target))
         else:
             self.by_label[label] = {(source, target)}
+        if source in self.targets:
+            self.targets[source].setdefault(label, []).append(target)
+        if target in self.sources:
+            self.sources[target].setdefault(label, []).append(source)
         self.journal.append((LINK, label, source, target))
 
     def unlink(self, source: int, label: str, target: int) -> bool:
         """Remove an edge, and say whether it was there."""
-        pairs = self.by_label.get(label)
-        if pairs is None or (source, target) not in pairs:
+        pair, pairs = (source, target), self.by_label.get(label)
+        if pairs is None or pair not in pairs:
             return False
-        pairs.remove((source, target))
+        pairs.remove(pair)
         if not pairs:
             del self.by_label[label]
         labels = self.dependents[source][target]
         del labels[label]
         if not labels:
             del self.dependents[source][target], self.heads[target][source]
+        if source in self.targets:
+            _remove(self.targets[source], label, target)
+        if target in self.sources:
+            _remove(self.sources[target], label, source)
         self.journal.append((UNLINK, label, source, target))
         return True
 
@@ -101,21 +156,23 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
         old = features.get(name)
         if old == value:
             return
+        index = self._indexes.get(name)
         if old is not None:
             del features[name]
+            if index is not None:
+                _remove(index, old, node)
             self.journal.append((LOSE, name, node, old))
         if value is not None:
             features[name] = value
+            if index is not None:
+                insort(index.setdefault(value, []), node)
             self.journal.append((GAIN, name, node, value))
-        if name in self._indexes:
-            del self._indexes[name]
 
     def create_node(self, node: int | None = None) -> int:
         """Add an unordered node without features."""
         node = self.next_node if node is None else node
         self.next_node = max(self.next_node, node + 1)
-        self.features[node], self.dependents[node], self.heads[node] = {}, {}, {}
-        self.position[node] = UNORDERED
+        self._add_node(node, {})
         self.journal.append((CREATE, "", node, None))
         return node
 
@@ -131,11 +188,12 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
         self.journal.append((DESTROY, "", node, None))
 
     def is_ordered(self, node: int) -> bool:
+        """Say whether a node has a place in the word order."""
         return self.position[node] >= 0
 
     def place(self, node: int, index: int) -> None:
         """Put an unordered node into the word order."""
-        self.order.insert(index, node)
+        self.word_order.insert(index, node)
         self._renumber(index)
         self.journal.append((PLACE, "", node, self._neighbours(index)))
 
@@ -144,7 +202,7 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
         if self.is_ordered(node):
             index = int(self.position[node])
             self.journal.append((UNPLACE, "", node, self._neighbours(index)))
-            del self.order[index]
+            del self.word_order[index]
             self.position[node] = UNORDERED
             self._renumber(index)
 
@@ -185,22 +243,58 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
                 result ^= hash(f"{kind >> 1} {node} {name}\0{other}")
         return result
 
-    def copy(self) -> Graph:
-        """Return an independent graph, with fresh indexes and an empty journal."""
+    def copy(self, as_view: bool = False) -> Graph:
+        """Return an independent graph, with fresh indexes and an empty journal, or else a read-only view."""
+        if as_view:
+            view: Graph = super().copy(as_view=True)
+            return view
         twin = Graph()
-        twin.config, twin.source, twin.next_node = self.config, self.source, self.next_node
-        for node, features in self.nodes(data=True):
-            twin.features[twin.create_node(node)].update(features)
-        for source, target, label in self.edges(keys=True):
-            twin.link(source, self.config.canonical[str(label)], target)
-        twin.order = [node for node in self.order if node in twin.features]
+        twin.graph.update(self.graph)
+        twin.config, twin.source = self.config, self.source
+        for node, features in self.features.items():
+            twin._add_node(node, dict(features))
+        twin.next_node = max([self.next_node, *(node + 1 for node in self if isinstance(node, int))])
+        for source, target, key, attributes in self.edges(keys=True, data=True):
+            twin.link(source, label := self.config.canonical[str(key)], target)
+            twin.dependents[source][target][label].update(attributes)
+        twin.word_order = [node for node in self.word_order if node in twin.features]
         twin._renumber(0)
         twin.journal.clear()
         return twin
 
+    def new_edge_key(self, source: int, target: int) -> str:
+        """Label an edge that networkx adds without a key: "0", "1", ..."""
+        taken = self.dependents[source].get(target, ())
+        return next(key for key in map(str, count()) if key not in taken)
+
+    @property
+    def _graph(self) -> Graph:
+        """The graph behind a view. networkx sets it on an empty graph, which so becomes the same sentence."""
+        return self._viewed
+
+    @_graph.setter
+    def _graph(self, graph: Graph) -> None:
+        self._viewed = graph
+        for name in ("config", "source", "word_order", "position", "next_node"):
+            setattr(self, name, getattr(graph, name, getattr(self, name)))
+
+    def _add_node(self, node: int, features: dict[str, str]) -> None:
+        self.features[node], self.dependents[node], self.heads[node] = features, {}, {}
+        self.position[node] = UNORDERED
+
     def _renumber(self, start: int) -> None:
-        self.position.update(zip(self.order[start:], range(start, len(self.order)), strict=True))
+        self.position.update(zip(self.word_order[start:], range(start, len(self.word_order)), strict=True))
 
     def _neighbours(self, index: int) -> tuple[int | None, int | None]:
-        order = self.order
+        order = self.word_order
         return order[index - 1] if index else None, order[index + 1] if index + 1 < len(order) else None
+
+
+def _remove(index: dict[str, list[int]], key: str, node: int) -> None:
+    nodes = index[key]
+    if len(nodes) == 1:
+        del index[key]
+    elif nodes[-1] == node:  # Rules work from right to left.
+        nodes.pop()
+    else:
+        nodes.remove(node)

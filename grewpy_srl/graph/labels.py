@@ -52,7 +52,7 @@ class Config:
         if "1" not in features or features.keys() - known or features.get("enhanced", "yes") != "yes":
             return None
         parts = (separator + features[name] for separator, name in self.separators.items() if name in features)
-        return "E:" * ("enhanced" in features) + features["1"] + "".join(parts)
+        return ("E:" if "enhanced" in features else "") + features["1"] + "".join(parts)
 
     def _canonical(self, text: str) -> str:
         return self.label(self._parse(unicodedata.normalize("NFC", text.strip())))

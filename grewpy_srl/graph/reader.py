@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import partial
 from typing import NoReturn
 
 from grewpy_srl.cache import Memo
@@ -14,6 +14,7 @@ from grewpy_srl.graph.blocks import COLUMNS, Block, sentences_in
 from grewpy_srl.graph.features import COLUMN_FEATURES, EMPTY, FEATS_NAMES, MISC_PREFIX, RAW_MISC, rule_spelling
 from grewpy_srl.graph.graph import ANCHOR, UNORDERED, Graph
 from grewpy_srl.graph.labels import UD, Config
+from grewpy_srl.graph.source import Source as Source
 
 MAX_WORDS = 10_000
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -24,26 +25,6 @@ _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_ID = re.compile(r"[0-9]+\.[0-9]+")
 _UNORDERED_ID = re.compile(r"_+[0-9]+_?")
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
-
-
-@dataclass
-class Source:
-    """What a graph was read from, so that the writer can leave alone whatever no rule touched."""
-
-    block: Block
-    lines: list[str]
-    rows: list[list[str]] = field(default_factory=list)
-    """The ten standard cells of node 1, node 2, ..."""
-    row_lines: list[int] = field(default_factory=list)
-    features: list[dict[str, str]] = field(default_factory=list)
-    edges: list[tuple[int, str, int]] = field(default_factory=list)
-    tokens: dict[int, tuple[int, list[str]]] = field(default_factory=dict)
-    """The line and the cells of each multiword token, by its first node."""
-    token_of: dict[int, int] = field(default_factory=dict)
-
-    def error(self, index: int, cause: str, hint: str = "") -> CorpusError:
-        block = self.block
-        return CorpusError(cause, block.path, block.line + index, source=self.lines[index], hint=hint)
 
 
 def read_graphs(text: str, config: Config = UD) -> Iterator[Graph]:
@@ -65,10 +46,10 @@ def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attr
     _add_nodes(graph, source, attributes)
     for index, cells, first, last in ranges:
         _add_token(graph, source, index, cells, [nodes.get(str(word)) for word in range(first, last + 1)])
-    if not block.text.isascii():
+    if not block.text.isascii() and not unicodedata.is_normalized("NFC", block.text):
         for features in graph.features.values():
             features.update({name: unicodedata.normalize("NFC", value) for name, value in features.items()})
-    source.features = [graph.features[node].copy() for node in range(1, len(source.rows) + 1)]
+    source.features = list(map(dict.copy, graph.features.values()))[1:]
     _add_edges(graph, source, nodes, enhanced)
     return graph
 
@@ -82,20 +63,22 @@ def check_encoding(block: Block, kind: type[Error] = CorpusError) -> None:
 
 def _read_rows(source: Source, enhanced: bool) -> tuple[dict[str, int], list[tuple[int, list[str], int, int]]]:
     """Split the lines into cells. Return the node of each ID, and the multiword tokens."""
-    columns, rows = source.block.columns, source.rows
+    columns, rows, row_lines = source.block.columns, source.rows, source.row_lines
     places = None if columns[:10] == COLUMNS else [columns.index(c) if c in columns else None for c in COLUMNS]
     nodes, ranges, width, word = {"0": ANCHOR}, [], len(columns), 1
     for index, line in enumerate(source.lines):
         cells = line.split("\t")
-        if line[0] == "#" and (columns[:1] == ("ID",) or len(cells) < width):
-            continue
         if len(cells) < width:
+            if line[0] == "#":
+                continue
             _refuse_line(source, index, len(cells))
         if places:
             cells = ["_" if place is None else cells[place] for place in places]
         name = cells[ID]
         if name == _NUMBERS[word]:
             word += 1
+        elif line[0] == "#" and columns[:1] == ("ID",):
+            continue
         elif found := _RANGE.fullmatch(name):
             ranges.append((index, cells, int(found[1]), min(int(found[2]), MAX_WORDS + 1)))
             continue
@@ -105,9 +88,9 @@ def _read_rows(source: Source, enhanced: bool) -> tuple[dict[str, int], list[tup
         elif not enhanced and "." in name:
             continue
         rows.append(cells)
-        source.row_lines.append(index)
-        nodes[name] = len(rows)
-        if len(rows) > MAX_WORDS:
+        row_lines.append(index)
+        nodes[name] = node = len(rows)
+        if node > MAX_WORDS:
             raise source.error(index, f"the sentence has more than {MAX_WORDS:,} words", "split it into sentences")
     return nodes, ranges
 
@@ -127,27 +110,30 @@ def _add_nodes(graph: Graph, source: Source, attributes: bool) -> None:
     nodes[ANCHOR] = {"form": "__0__"}
     unordered = []
     for node, cells in enumerate(source.rows, 1):
-        form = cells[FORM]
-        spelled = "UNDERSCORE" if form == "_" else form
-        features = nodes[node] = {"form": form, "textform": spelled, "wordform": spelled}
-        if cells[LEMMA] not in ABSENT:
-            features["lemma"] = cells[LEMMA]
-        if cells[UPOS] not in ABSENT:
-            features["upos"] = cells[UPOS]
-        if cells[XPOS] not in ABSENT:
-            features["xpos"] = cells[XPOS]
-        if attributes:
+        form, lemma, upos, xpos = cells[FORM:FEATS]
+        text = "UNDERSCORE" if form == "_" else form
+        features = {"form": form, "textform": text, "wordform": text, "lemma": lemma, "upos": upos, "xpos": xpos}
+        nodes[node] = features
+        if lemma in ABSENT:
+            del features["lemma"]
+        if upos in ABSENT:
+            del features["upos"]
+        if xpos in ABSENT:
+            del features["xpos"]
+        if attributes and (cells[FEATS] != "_" or cells[MISC] != "_"):
             features.update(_ATTRIBUTES[cells[FEATS], cells[MISC]])
         if not cells[ID].isdigit():
             if "." in cells[ID]:
                 features.update(textform="_", wordform=EMPTY)
             else:
                 unordered.append(node)
-    graph.dependents.update({node: {} for node in range(count)})
-    graph.heads.update({node: {} for node in range(count)})
+    dependents, heads = graph.dependents, graph.heads
+    for node in nodes:
+        dependents[node], heads[node] = {}, {}
     graph.position = dict.fromkeys(unordered, UNORDERED)
-    graph.order = [node for node in range(count) if node not in graph.position] if unordered else list(range(count))
-    graph.position.update(zip(graph.order, range(count), strict=False))
+    order = [node for node in range(count) if node not in graph.position] if unordered else list(range(count))
+    graph.word_order = graph.order = order
+    graph.position.update(zip(order, range(count), strict=False))
     graph.next_node = count
 
 
@@ -163,7 +149,7 @@ def _add_token(graph: Graph, source: Source, index: int, cells: list[str], words
 
 
 def _add_edges(graph: Graph, source: Source, nodes: dict[str, int], enhanced: bool) -> None:
-    edges, basic, deep = source.edges, graph.config.canonical, graph.config.enhanced
+    edges, basic, deps = source.edges, graph.config.canonical, _DEPS[graph.config]
     node = 0
     try:
         for node, cells in enumerate(source.rows, 1):
@@ -175,9 +161,8 @@ def _add_edges(graph: Graph, source: Source, nodes: dict[str, int], enhanced: bo
                 for one, label in zip(head.strip().removesuffix(".0").split("|"), relation.split("|"), strict=True):
                     edges.append((nodes[one], "root" if one == "0" and label in ABSENT else basic[label], node))
             if enhanced and cells[DEPS] not in ABSENT:
-                for item in cells[DEPS].split("|"):
-                    head, label = item.split(":", 1)
-                    edges.append((nodes[head], deep[label], node))
+                for head, label in deps[cells[DEPS]]:
+                    edges.append((nodes[head], label, node))
     except KeyError as error:
         cause = f"the head `{error.args[0]}` is out of range: no word of the sentence has that ID"
         raise source.error(source.row_lines[node - 1], cause, "a head is the ID of a word, or 0 for the root") from None
@@ -187,8 +172,8 @@ def _add_edges(graph: Graph, source: Source, nodes: dict[str, int], enhanced: bo
     # Graph.link, unrolled: this loop is a tenth of a whole run.
     dependents, heads, by_label = graph.dependents, graph.heads, graph.by_label
     for governor, label, node in edges:
-        if node in dependents[governor]:
-            dependents[governor][node][label] = {}
+        if governor in heads[node]:
+            heads[node][governor][label] = {}
         else:
             dependents[governor][node] = heads[node][governor] = {label: {}}
         if label in by_label:
@@ -203,6 +188,7 @@ def items(cell: str) -> list[str]:
 
 
 def feats_features(cell: str) -> dict[str, str]:
+    """Return a feature for each `name=value` item of a FEATS cell."""
     pairs = (item.partition("=") for item in items(cell))
     return {rule_spelling(name): value for name, equals, value in pairs if equals and name not in COLUMN_FEATURES}
 
@@ -219,6 +205,14 @@ def misc_features(cell: str, feats: dict[str, str]) -> dict[str, str]:
     return features if len(features) == len(pairs) else {RAW_MISC: cell}
 
 
+def _enhanced_edges(config: Config, cell: str) -> list[tuple[str, str]]:
+    """Return the head's ID and the label of each item of a DEPS cell."""
+    return [(head, config.enhanced[label]) for head, label in (item.split(":", 1) for item in cell.split("|"))]
+
+
+_DEPS: Memo[Config, Memo[str, list[tuple[str, str]]]] = Memo(
+    lambda config: Memo(partial(_enhanced_edges, config), 5000)
+)
 _FEATS: Memo[str, dict[str, str]] = Memo(feats_features)
 _ATTRIBUTES: Memo[tuple[str, str], dict[str, str]] = Memo(
     lambda cells: _FEATS[cells[0]] | misc_features(cells[1], _FEATS[cells[0]]), 5000

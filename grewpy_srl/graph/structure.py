@@ -24,20 +24,24 @@ def reachable(adjacency: Adjacency, node: int) -> set[int]:
 
 
 def basic_edges(graph: Graph) -> list[tuple[int, int]]:
+    """Return the ends of each edge that is not enhanced."""
     is_basic = graph.config.is_basic
     return [pair for label, pairs in graph.by_label.items() if is_basic[label] for pair in pairs]
 
 
 def is_cyclic(graph: Graph) -> bool:
+    """Say whether a node lies below itself."""
     return not nx.is_directed_acyclic_graph(nx.DiGraph(basic_edges(graph)))
 
 
 def is_forest(graph: Graph) -> bool:
+    """Say whether there is no cycle, and no node has two heads."""
     edges = basic_edges(graph)
     return len({target for _, target in edges}) == len(edges) and not is_cyclic(graph)
 
 
 def is_tree(graph: Graph) -> bool:
+    """Say whether the graph is a forest with one root."""
     return len(basic_edges(graph)) == len(graph) - 1 and is_forest(graph)
 
 
@@ -55,18 +59,22 @@ def is_projective(graph: Graph) -> bool:
 
 
 def proj_size(graph: Graph, node: int) -> int:
+    """Count the nodes of a subtree, without punctuation."""
     return sum(map(len, _levels(graph, node, _PUNCTUATION, _PUNCTUATION)))
 
 
 def constituent_size(graph: Graph, node: int) -> int:
+    """The same, also without the node's own conjuncts and loose dependents."""
     return sum(map(len, _levels(graph, node, _LOOSE, _PUNCTUATION)))
 
 
 def height(graph: Graph, node: int) -> int:
+    """Count the levels of a subtree, without punctuation."""
     return sum(1 for _ in _levels(graph, node, _PUNCTUATION, _PUNCTUATION))
 
 
 def cont_proj_size(graph: Graph, node: int) -> int:
+    """Count the nodes of a subtree that form an unbroken stretch around its top."""
     places = {graph.position[other] for level in _levels(graph, node, _PUNCTUATION, _PUNCTUATION) for other in level}
     size = 1
     for step in (-1, 1):

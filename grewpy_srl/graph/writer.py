@@ -22,11 +22,11 @@ from grewpy_srl.graph.reader import (
     MISC,
     UPOS,
     XPOS,
-    Source,
     feats_features,
     items,
     misc_features,
 )
+from grewpy_srl.graph.source import Source
 
 _CELLS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS}
 _BREAKS_LINE = re.compile(r"[\t\n\r]")
@@ -68,7 +68,8 @@ def edit_line(line: str, columns: tuple[str, ...], cells: Mapping[int, str]) -> 
 
 
 def deps_cell(edges: Iterable[tuple[str, str]]) -> str:
-    return "|".join(f"{head}:{label}" for head, label in edges) or "_"
+    """Spell a DEPS cell from pairs of a head's ID and a label."""
+    return "|".join([f"{head}:{label}" for head, label in edges]) or "_"
 
 
 def _lines(graph: Graph, source: Source) -> list[str]:
@@ -83,6 +84,7 @@ def _lines(graph: Graph, source: Source) -> list[str]:
         changed.update(edge for edge in edges if edge[0] in renumbered)
     layers = _LAYERS[graph.config]
     relinked = {(node, layers[label][0]) for _, label, node in changed}
+    moved = renumbered.union([node for node, _ in relinked])
     rank = {node: index for index, node in enumerate(ids)}
     tokens = _tokens(graph, source, ids)
     comments = _comments(source)
@@ -101,22 +103,28 @@ def _lines(graph: Graph, source: Source) -> list[str]:
             line, row, old = source.lines[source.row_lines[node - 1]], source.rows[node - 1], source.features[node - 1]
         else:
             line, row, old = "\t".join("_" for _ in columns), blank, {"form": "_"}
+        if features == old and node not in moved and node <= count:
+            lines.append(line)
+            continue
         cells = {} if features == old else _feature_cells(row, old, features, "." in name)
         if name != row[ID]:
             cells[ID] = name
         for enhanced in (False, True):
             if (node, enhanced) in relinked:
-                incoming = sorted(
-                    (rank[head], *layers[label][1:], ids[head])
+                incoming = [
+                    (rank[head], layer, ids[head])
                     for head, labels in graph.heads[node].items()
                     for label in labels
-                    if layers[label][0] == enhanced
-                )
+                    if (layer := layers[label])[0] == enhanced
+                ]
+                incoming.sort()
                 if enhanced:
-                    cells[DEPS] = deps_cell((edge[3], edge[2]) for edge in incoming)
+                    cells[DEPS] = deps_cell([(head, layer[2]) for _, layer, head in incoming])
+                elif len(incoming) == 1:
+                    _, (_, _, cells[DEPREL]), cells[HEAD] = incoming[0]
                 else:
-                    cells[HEAD] = "|".join(edge[3] for edge in incoming) or "_"
-                    cells[DEPREL] = "|".join(edge[2] for edge in incoming) or "_"
+                    cells[HEAD] = "|".join(head for _, _, head in incoming) or "_"
+                    cells[DEPREL] = "|".join(layer[2] for _, layer, _ in incoming) or "_"
         lines.append(edit_line(line, columns, cells) if cells else line)
     return lines + [line for rest in comments.values() for line in rest]
 
@@ -124,7 +132,7 @@ def _lines(graph: Graph, source: Source) -> list[str]:
 def _number(graph: Graph) -> dict[int, str]:
     """Give each node its ID, in the order of the output."""
     ids, word, empty, features = {ANCHOR: "0"}, 0, 0, graph.features
-    for node in graph.order:
+    for node in graph.word_order:
         if node == ANCHOR or node not in features:
             continue
         if features[node].get("wordform") == EMPTY and features[node].get("textform") == "_":
@@ -153,6 +161,8 @@ def _comments(source: Source) -> dict[int, list[str]]:
 def _tokens(graph: Graph, source: Source, ids: dict[int, str]) -> dict[int, str]:
     """Return the range line of each multiword token, by its first node."""
     features, count = graph.features, len(source.rows)
+    if "_" not in [own.get("textform") for own in features.values()]:
+        return {}
     ends: dict[int, int] = {}
     first = last = ANCHOR  # `last` passes over added nodes, which may stand inside a token
     for node, name in ids.items():

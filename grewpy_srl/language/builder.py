@@ -32,6 +32,8 @@ def text_of(token: Token) -> str:
 
 
 class Builder:
+    """Builds the syntax tree of one file."""
+
     def __init__(self, file: s.File) -> None:
         self.source = file
 
@@ -132,6 +134,9 @@ class Builder:
             body, _, flags = unicodedata.normalize("NFC", token[1:]).rpartition("/")
             source = regex.from_perl_dialect(body, flags == "i")
         try:
+            if regex.unrolled_size(source) > max(regex.MAX_UNROLLED, 2 * len(source)):
+                cause = f"the repeats in this regular expression multiply to more than {regex.MAX_UNROLLED:,} items"
+                raise at.error(cause, "use smaller counts, and do not nest repeats deeply")
             regex.matcher(source)
         except (OverflowError, RecursionError, ValueError) as error:
             hint = 'in re"...", groups are \\( \\); in /.../ they are ( )'

@@ -52,6 +52,7 @@ class Files:
 
 
 def relative_to(path: str | os.PathLike[str], at: Place | None) -> str:
+    """Return a path as seen from the file that names it."""
     return str(Path(at.file.path).parent / path if at else Path(path))
 
 

@@ -54,6 +54,7 @@ _MISTAKES = [
 
 
 def explain(error: UnexpectedInput, file: File, parser: Lark) -> RuleError:
+    """Return the error to show for one of Lark's."""
     at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     start = len(file.text.rstrip()) if at_end else error.pos_in_stream or 0
     before, after = file.text[max(0, start - 200) : start], "" if at_end else file.text[start:]

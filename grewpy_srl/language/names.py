@@ -57,6 +57,7 @@ class Scope:
 
 
 def declared_nodes(clause: s.Clause) -> list[str]:
+    """Return the nodes that a clause brings into scope."""
     match clause:
         case s.NodeClause():
             return [clause.node]
@@ -76,6 +77,7 @@ def feature_tests(clause: s.Clause) -> Iterator[tuple[str, s.Test]]:
 
 
 def all_clauses(request: s.Request) -> list[s.Clause]:
+    """Return the clauses of the pattern and of every `with` and `without`."""
     return [*request.clauses, *(clause for block in request.filters for clause in block.clauses)]
 
 
@@ -133,6 +135,11 @@ def _check_block(clauses: tuple[s.Clause, ...], outer: Scope) -> Scope:
                 raise clause.at.error(f"the name `{clause.name}` is used twice", "give each edge a name of its own")
             edges.add(clause.name)
             names.append(clause.name)
+        for name in outer.edges.keys() & declared_nodes(clause):
+            source, target = outer.edges[name]
+            raise clause.at.error(
+                f"`{name}` is an edge, and is used here as a node", f"its ends are {source} and {target}"
+            )
         if reserved := set(METADATA).intersection(names):
             raise clause.at.error(f"`{min(reserved)}` cannot name a node or an edge")
         _check_clause(clause, scope)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 def parse_file(file: File) -> tuple[Declaration, ...]:
+    """Return the declarations of a rule file."""
+
     def parse() -> tuple[Declaration, ...]:
         return tuple(_parse(file, "file"))
 
@@ -23,6 +25,7 @@ def parse_file(file: File) -> tuple[Declaration, ...]:
 
 
 def parse_request(file: File) -> Request:
+    """Parse a `pattern` with its `with` and `without` blocks."""
     request: Request = _parse(file, "request")
     return request
 

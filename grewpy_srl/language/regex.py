@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-import regex
-
 # Grew's automata take linear time. `re` backtracks without end on expressions as ordinary as `(\w+ ?)+`;
 # `regex` copes with those, and can give up on the rest.
 MAX_SECONDS = 2
+# `regex` writes counted repeats out when it compiles them.
+MAX_UNROLLED = 100_000
+_REPEAT_TOKEN = re.compile(r"\(\?#[^)]*\)|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(?P<least>[0-9]+)[0-9,]*\}|\S", re.DOTALL)
 _STR_TOKEN = re.compile(r"\\.|\[\^?\]?[^\]]*\]|.", re.DOTALL)
 _POSIX = {"alpha": "A-Za-z", "digit": "0-9", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s"}
 _POSIX |= {"punct": r"!-/:-@\[-`{-~", "xdigit": "0-9A-Fa-f", "word": r"\w", "blank": r" \t", "print": " -~"}
@@ -39,7 +40,8 @@ def from_str_dialect(text: str) -> str:
 
 
 def from_perl_dialect(text: str, ignore_case: bool) -> str:
-    return "(?i)" * ignore_case + _PERL_TOKEN.sub(_from_perl_token, text)
+    """Translate `/.../`."""
+    return ("(?i)" if ignore_case else "") + _PERL_TOKEN.sub(_from_perl_token, text)
 
 
 def _from_perl_token(token: re.Match[str]) -> str:
@@ -53,12 +55,32 @@ def _from_perl_token(token: re.Match[str]) -> str:
     return r"\Z" if token[0] == r"\z" else re.sub(r"(?<=\w)-$", r"\\-", token[0])
 
 
+def unrolled_size(source: str) -> int:
+    """Count the items of an expression with its repeats written out: `a{2,}b` is `aaa*b`, and has four."""
+    groups = [[0]]  # the size of each item so far, in each group that is open
+    for token in _REPEAT_TOKEN.finditer(source):
+        if token["least"]:
+            groups[-1][-1] *= int(token["least"]) + 1
+        elif token[0] == "(":
+            groups.append([0])
+        elif token[0] == ")" and len(groups) > 1:
+            size = sum(groups.pop())
+            groups[-1].append(max(1, size))
+        elif token[0] == "+":
+            groups[-1][-1] *= 2
+        elif not token[0].startswith("(?#"):
+            groups[-1].append(1)
+    return sum(map(sum, groups))
+
+
 def matcher(source: str) -> Callable[[str], bool]:
     """Return a test of whole values, which raises `TimeoutError` if one takes too long.
 
     As in Grew, an ASCII expression sees a value's UTF-8 bytes. One that itself holds other letters sees
     characters, since on bytes `[éè]` could never match what it says.
     """
+    import regex
+
     try:
         if source.isascii():
             on_bytes = regex.compile(source.encode()).fullmatch

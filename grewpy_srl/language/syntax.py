@@ -13,6 +13,8 @@ E = TypeVar("E", bound=Error)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class File:
+    """A rule file's path and text."""
+
     path: str
     text: str
 
@@ -65,6 +67,8 @@ class Field(NamedTuple):
 
 
 class Measure(NamedTuple):
+    """`length(X,Y)`, `height(X)` and the like."""
+
     name: str
     nodes: tuple[str, ...]
 
@@ -108,6 +112,8 @@ class LabelTest(NamedTuple):
 
 
 class NodeClause(NamedTuple):
+    """`X [...] | [...]`."""
+
     at: Place
     node: str
     structures: tuple[tuple[Test, ...], ...]
@@ -133,12 +139,16 @@ class Relation(NamedTuple):
 
 
 class FieldClause(NamedTuple):
+    """`X.f = a`, `X.f` or `!X.f`."""
+
     at: Place
     owner: str
     test: Test
 
 
 class Comparison(NamedTuple):
+    """`X.f < 3` and other tests of numbers."""
+
     at: Place
     left: Field | Measure | float
     operator: str
@@ -157,6 +167,8 @@ class Filter(NamedTuple):
 
 
 class Request(NamedTuple):
+    """The clauses of all `pattern` and `global` blocks, and the other blocks."""
+
     clauses: tuple[Clause, ...]
     filters: tuple[Filter, ...] = ()
 
@@ -165,6 +177,8 @@ class Request(NamedTuple):
 
 
 class AddEdge(NamedTuple):
+    """`add_edge`, with a label or with a name for the new edge."""
+
     at: Place
     source: str
     label: str | tuple[tuple[str, str | Field], ...]
@@ -173,6 +187,8 @@ class AddEdge(NamedTuple):
 
 
 class DelEdge(NamedTuple):
+    """`del_edge X -[a]-> Y`."""
+
     at: Place
     source: str
     label: str
@@ -180,11 +196,15 @@ class DelEdge(NamedTuple):
 
 
 class DelNamedEdge(NamedTuple):
+    """`del_edge e`."""
+
     at: Place
     name: str
 
 
 class Shift(NamedTuple):
+    """`shift`, `shift_in` or `shift_out`."""
+
     at: Place
     kind: str
     source: str
@@ -203,6 +223,8 @@ class NodeCommand(NamedTuple):
 
 
 class Item(NamedTuple):
+    """One of the parts that an assignment joins with `+`."""
+
     value: str | Field
     slice: tuple[int | None, int | None] | None = None
 
@@ -216,6 +238,8 @@ class SetFeature(NamedTuple):
 
 
 class JoinFeats(NamedTuple):
+    """`append_feats` or `prepend_feats`."""
+
     at: Place
     prepend: bool
     separator: str
@@ -239,6 +263,8 @@ class LexiconPart(NamedTuple):
 
 
 class Rule(NamedTuple):
+    """`rule name { ... }`."""
+
     at: Place
     name: str
     request: Request
@@ -260,18 +286,24 @@ class Strategy(NamedTuple):
 
 
 class Strat(NamedTuple):
+    """`strat name { ... }`."""
+
     at: Place
     name: str
     body: Strategy
 
 
 class Package(NamedTuple):
+    """`package name { ... }`."""
+
     at: Place
     name: str
     declarations: tuple[Declaration, ...]
 
 
 class WordSet(NamedTuple):
+    """`words name { ... }`."""
+
     at: Place
     name: str
     values: Values
@@ -321,6 +353,8 @@ class Frame(NamedTuple):
 
 
 class Member(NamedTuple):
+    """A verb of a class, with its WordNet senses."""
+
     at: Place
     lemma: str
     senses: tuple[str, ...] = ()
@@ -341,6 +375,8 @@ class Class(NamedTuple):
 
 
 class Define(NamedTuple):
+    """`define kind name { ... }`."""
+
     at: Place
     kind: str
     names: tuple[str, ...]

@@ -17,6 +17,8 @@ MAX_LINKS = 5000
 
 @dataclass(eq=False)
 class Package:
+    """A package's rules, strategies and inner packages, by name."""
+
     name: str = ""
     parent: Package | None = None
     members: dict[str, s.Rule | s.Strat | Package] = field(default_factory=dict)

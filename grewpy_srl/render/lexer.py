@@ -20,6 +20,8 @@ _END = r"(?![\w'$-])"
 
 
 class GrsLexer(RegexLexer):
+    """Highlights rules, strategies and verb classes."""
+
     name = "Grew rules"
     aliases: ClassVar[list[str]] = ["grs", "grew"]
     filenames: ClassVar[list[str]] = ["*.grs"]
@@ -60,5 +62,6 @@ _STYLES: dict[Any, str] = {
 
 
 def highlighted(source: str) -> Text:
+    """Return rule text in colour, for a terminal."""
     tokens = GrsLexer().get_tokens_unprocessed(source)
     return text(*((value, next((s for kind, s in _STYLES.items() if token in kind), "")) for _, token, value in tokens))

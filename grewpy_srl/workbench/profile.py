@@ -18,6 +18,8 @@ from grewpy_srl.workbench.trace import Tracer
 
 @dataclass
 class RuleUse:
+    """How often one rule fired, in how many sentences, and the time that it took."""
+
     rule: str
     place: str
     fired: int = 0
@@ -27,6 +29,8 @@ class RuleUse:
 
 @dataclass
 class Profile:
+    """What the rules did on a corpus, with the slowest first."""
+
     sentences: int = 0
     rules: list[RuleUse] = field(default_factory=list)
     order_matters: list[str] = field(default_factory=list)
@@ -34,14 +38,20 @@ class Profile:
 
 
 def profile(subject: Labeller | RuleSet, corpus: Iterable[Block], strategy: str = "main") -> Profile:
+    """Run a strategy on a corpus, and time each rule."""
     tracer = Tracer(subject)
     timed, backward = copy.deepcopy(tracer.rules), copy.deepcopy(tracer.rules)
     backward.reverse_order()
     uses = {name: RuleUse(name, str(rule.at)) for name, rule in timed.rules.items()}
     for name, rule in timed.rules.items():
-        rule.perform = _timed(rule.perform, uses[name])
-        rule.pattern.glance = _timed(rule.pattern.glance, uses[name])
-        rule.pattern.holds = _timed(rule.pattern.holds, uses[name])
+        pattern = rule.pattern
+        for owner, part in (
+            (rule, "perform"),
+            (rule, "add_matches_since"),
+            (pattern, "search_if_few"),
+            (pattern, "holds"),
+        ):
+            setattr(owner, part, _timed(getattr(owner, part), uses[name]))
     result = Profile()
     for block in (block for block in corpus if block.number):
         result.sentences += 1
@@ -64,7 +74,7 @@ def _same_result(rules: RuleSet, run: Run, expected: Run, strategy: str) -> bool
 
 
 def _facts(run: Run) -> object:
-    return run.graph.features, run.graph.by_label, run.graph.order
+    return run.graph.features, run.graph.by_label, run.graph.word_order
 
 
 def _timed(function: Callable[..., Any], use: RuleUse) -> Callable[..., Any]:

@@ -39,12 +39,16 @@ class Obstacle:
 
 @dataclass
 class NearMatch:
+    """The words of a match that almost held, and what stood in its way."""
+
     bound: dict[str, str]
     obstacles: list[Obstacle]
 
 
 @dataclass
 class Explanation:
+    """Why a rule did or did not fire on a sentence."""
+
     rule: str
     file: str
     line: int
@@ -200,7 +204,7 @@ def _found(graph: Graph, match: Match, clause: s.Clause) -> str:
         ]
         ends = " ".join(f"{side} {word(n)}" for side, n in (("from", source), ("to", target)) if n is not None)
         facts.append(
-            ", ".join(edges[:6]) + ", ..." * (len(edges) > 6)
+            ", ".join(edges[:6]) + (", ..." if len(edges) > 6 else "")
             or f"there is no {'edge ' + ends if ends else 'such edge'}"
         )
     if isinstance(clause, s.Relation) and clause.left in nodes and clause.right in nodes:

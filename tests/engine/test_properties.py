@@ -167,16 +167,20 @@ def random_case(chance):
             return rules, graph, lambda facts: (one for rule in naive[::-1] for one in rule.results(facts, graph))  # noqa: B023
 
 
-@pytest.fixture(scope="module", params=["listing all matches", "part by part"])
+@pytest.fixture(scope="module", params=["listing all matches", "part by part", "near the changes"])
 def either_search(request):
-    """Small graphs have no crowds of matches, so the search for those is reached by calling one match a crowd."""
+    """The searches for many matches and for long sentences are reached on small graphs by lowering their thresholds."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("grewpy_srl.engine.needs.FEW_RULES", 0)
         if request.param == "part by part":
-            patch.setattr("grewpy_srl.engine.pattern.CROWD", 1)
+            patch.setattr("grewpy_srl.engine.pattern.FEW_MATCHES", 1)
+            patch.setattr("grewpy_srl.engine.pattern.FEW_MATCHES_PER_WORD", 0)
+        if request.param != "listing all matches":
+            patch.setattr("grewpy_srl.engine.agenda.LONG_SENTENCE", 0)
         yield
 
 
-@settings(max_examples=700)
+@settings(max_examples=500)
 @given(seeds)
 def test_onf_equals_trying_every_rule_afresh_after_each_step(either_search, chance):
     rules, graph, successors = random_case(chance)

@@ -93,7 +93,7 @@ def test_editing_around_a_multiword_token_corrupts_nothing(pattern, commands, ex
 def test_an_unordered_node_can_be_read_back():
     (result,) = rewrite("rule main { pattern { X [form=big] } commands { unorder X } }", tree(CAT))
     assert write_graph(read(result)) == result
-    assert len(read(result).order) == 5
+    assert len(read(result).word_order) == 5
 
 
 @pytest.mark.parametrize("command", ['X.Note = "a|b"', 'X.lemma = "a\tb"', 'add_edge X -["a|b"]-> X'])

@@ -35,6 +35,15 @@ def rule(pattern="X []", commands=""):
         (rule("e: X -> Y", "del_edge e; e.2 = a"), "unknown name `e`"),
         (rule("X []", "add_node X"), "already in use"),
         (rule("e: X -> Y; e: Y -> Z"), "used twice"),
+        *(
+            (rule(f"e: V -[obj]-> O }} {block} {{ {clause}"), "`e` is an edge")
+            for block in ("with", "without")
+            for clause in ("e -[det]-> *", "* -> e", "V -> e", "f: e -> V", "e [upos=X]", "e < V", "V ->> e")
+        ),
+        (rule("X [lemma=/((a{1000}){1000}){1000}/]"), "multiply"),
+        (rule("X [lemma=/(?x)([)]{1000,}) {1000}/]"), "multiply"),
+        (rule("X [lemma=/a{999999999}/]"), "multiply"),
+        (rule("X [lemma=/" + "(" * 40 + "a" + ")+" * 40 + "/]"), "multiply"),
         (rule("meta []"), "cannot name"),
         (rule("X []", "X.f = meta.text"), "metadata"),
         (rule("X []; X << Y"), "unknown node `Y`"),

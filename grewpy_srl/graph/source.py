@@ -1,0 +1,29 @@
+"""The lines and cells that a graph was read from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from grewpy_srl.errors import CorpusError
+from grewpy_srl.graph.blocks import Block
+
+
+@dataclass
+class Source:
+    """What a graph was read from, so that the writer can leave alone whatever no rule touched."""
+
+    block: Block
+    lines: list[str]
+    rows: list[list[str]] = field(default_factory=list)
+    """The ten standard cells of node 1, node 2, ..."""
+    row_lines: list[int] = field(default_factory=list)
+    features: list[dict[str, str]] = field(default_factory=list)
+    edges: list[tuple[int, str, int]] = field(default_factory=list)
+    tokens: dict[int, tuple[int, list[str]]] = field(default_factory=dict)
+    """The line and the cells of each multiword token, by its first node."""
+    token_of: dict[int, int] = field(default_factory=dict)
+
+    def error(self, index: int, cause: str, hint: str = "") -> CorpusError:
+        """Return an error that points at one of the sentence's lines."""
+        block = self.block
+        return CorpusError(cause, block.path, block.line + index, source=self.lines[index], hint=hint)
