@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _BATCH_CHARACTERS = 100_000
-_PLAIN_TEXT_COST = 10  # CoNLL-U spends about this many characters on each one of the text
+_PLAIN_TEXT_COST = 4  # a character of text is more work than one of CoNLL-U, but spaCy is quicker on large batches
 # Below this many batches, starting workers costs more than it saves.
 _FEW_BATCHES = 10
 

@@ -20,6 +20,7 @@ _INVISIBLE = re.compile(
     "\xad\\s*\n\\s*|[\xad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
     "|(?<![^ -\u024f])[\u200c\u200d]+|[\u200c\u200d](?![^ -\u024f])"
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _ZERO_WIDTH_SPACE = re.compile("\u200b+")
 _BROKEN_WORD = re.compile(rf"(?<={_LETTER})-[^\S\n]*\n\s*(?=\w)")
 _SPACES = re.compile(r"[\s\0-\x1f\x7f-\x9f]{2,}|[^\S ]|[\0-\x1f\x7f-\x9f]")
@@ -55,6 +56,7 @@ class Passage:
 
 
 def _undo_typesetting(text: Edited, vocabulary: Container[str]) -> Edited:
+    text = text.sub(_COLOUR_CODE, lambda found: "")
     if not text.text.isascii():
         text = text.sub(_VARIANT, lambda found: unicodedata.normalize("NFKC", found[0]))
         text = text.sub(_HYPHEN, lambda found: "-").sub(_INVISIBLE, lambda found: "")

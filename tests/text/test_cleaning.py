@@ -61,6 +61,10 @@ def test_real_hyphens_and_word_boundaries_are_kept(parser):
     assert " ".join(word[0] for word in found) == "A state - owned firm bought the Franco - German COVID-19 lab ."
 
 
+def test_colour_codes_are_no_words(parser):
+    assert [word[3] for word in words(parser, "\x1b[1;31mAnn\x1b[0m left.")] == ["Ann", "left", "."]
+
+
 def roles(labeller, parser, text):
     sentences = map(labeller.label, parser.parse(Block(text)))
     return [(p.lemma, a.role, text[slice(*a.characters)]) for s in sentences for p in s.predicates for a in p.arguments]
@@ -141,7 +145,8 @@ def test_another_language_ends_with_a_warning(spacy_model):
     assert run("apply", "--text", "-", stdin="Ann zorped the car and sold it.").stderr == ""
 
 
-def test_results_depend_neither_on_batches_nor_on_jobs(write, labeller, parser):
+def test_results_depend_neither_on_batches_nor_on_jobs(write, labeller, parser, monkeypatch):
+    monkeypatch.setattr("grewpy_srl.corpus.workers._BATCH_CHARACTERS", 4000)
     parts = [
         "Ann sold the car to Bob.",
         "Police ar-\nrested him.",
@@ -150,7 +155,7 @@ def test_results_depend_neither_on_batches_nor_on_jobs(write, labeller, parser):
         "A zorp-\nblat fell.",
     ]
     chance = random.Random(1)
-    corpus = Documents(write("a.txt", "\n\n".join(" ".join(chance.choices(parts, k=6)) for _ in range(80))))
+    corpus = Documents(write("a.txt", "\n\n".join(" ".join(chance.choices(parts, k=6)) for _ in range(25))))
     alone = "".join(Output().write(labeller.label(one)) for paragraph in corpus for one in parser.parse(paragraph))
     for jobs in (1, 2):
         assert "".join(apply(labeller, corpus, Output(), Workers(jobs), parser)) == alone
