@@ -101,7 +101,8 @@ class PropBank:
         return self._of_word[0, verb]
 
     def of_noun(self, noun: str) -> list[Roleset]:
-        return self._of_word[1, noun]
+        """Return a noun's rolesets by their numbers: PropBank tends to number the commonest first."""
+        return sorted(self._of_word[1, noun], key=lambda roleset: roleset.name.rpartition(".")[2])
 
     @cached_property
     def expressions(self) -> dict[str, list[str]]:

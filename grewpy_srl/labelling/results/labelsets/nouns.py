@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from grewpy_srl.labelling.results.labelsets.numbers import Numbering, Participant
+from grewpy_srl.labelling.vocabulary import SUBJECT
 from grewpy_srl.lexicon.propbank import PropBank, Roleset
+
+_CHANGED = "Patient", "Result"  # VerbNet's roles for what an event changes or makes
 
 
 def noun_roleset(propbank: PropBank, noun: str, of_verb: Roleset | None) -> Roleset | None:
@@ -16,7 +19,17 @@ def noun_numbers(
     numbering: Numbering, participants: tuple[Participant, ...], verb_class: str | None, roleset: Roleset | None
 ) -> list[str | None]:
     """Number the arguments as those of the verb, with the prepositions that the nouns take."""
-    markers = (
-        {n: roleset.markers.get(n, ()) + roleset.noun_markers.get(n, ()) for n in roleset.functions} if roleset else {}
-    )
-    return numbering.numbers(participants, verb_class, roleset, markers)
+    if roleset is None:
+        return numbering.numbers(participants, verb_class, None, {})
+    markers = {n: roleset.markers.get(n, ()) + roleset.noun_markers.get(n, ()) for n in roleset.functions}
+    known = tuple(_without_doubtful_role(one, roleset) for one in participants)
+    return numbering.numbers(known, verb_class, roleset, markers)
+
+
+def _without_doubtful_role(participant: Participant, roleset: Roleset) -> Participant:
+    """A noun can leave its object unsaid, so a subject that stands alone need not be what the event befalls."""
+    slot, role = participant
+    if slot is None or slot.name != SUBJECT or role in _CHANGED:
+        return participant
+    linked = {link.number for link in roleset.links if link.role == (role or "").lower() and not link.is_to_frame}
+    return participant if linked == {"1"} and roleset.functions.get("2") == "EXT" else Participant(slot, None)
