@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,8 @@ _OF, _BY = "of", "by"  # Any noun takes these, so they have rules of their own.
 # WordNet's files of nouns, by what their senses name: an event; what is said, thought, felt or paid; a thing.
 _EVENT = frozenset({"act", "event", "process", "phenomenon"})
 _CONTENT = frozenset({"communication", "cognition", "feeling", "state", "possession", "motive"})
-_THING = frozenset("animal artifact body food group location object person plant quantity shape substance time".split())
+_THING = frozenset({"animal", "artifact", "body", "food", "group", "location", "object", "person", "plant"})
+_THING |= {"quantity", "shape", "substance", "time"}
 _DOERS = "person.n.01", "people.n.01", "social_group.n.01", "administrative_district.n.01", "continent.n.01"
 _UNDERGOERS = "physical_entity.n.01", "possession.n.02"
 _DONE_TO_SOMEBODY = 9  # WordNet's number for the frame "Somebody ----s somebody"
@@ -45,6 +45,7 @@ def import_nouns(frames: PathLike, propbank: PropBank, lexicon: Lexicon, folder:
     tables: dict[str, tuple[str, Iterable[tuple[str, ...]]]] = {
         "nouns": ("noun verb kind possessor of", nouns),
         "prepositions": ("noun preposition slot", (row for noun, *_ in nouns for row in facts.prepositions(noun))),
+        "senses": ("noun roleset", (row for noun, verb, *_ in nouns for row in facts.only_sense(noun, verb))),
         "light-verbs": ("verb noun predicate", facts.light_verbs(frames)),
         "modifiers": ("word tag kind", facts.modifiers()),
     }
@@ -86,6 +87,12 @@ class NounFacts:
                         is_bare = slot == SUBJECT or (slot == OBJECT and word not in kept and _transitive(frames))
                         slots.setdefault(word, slot if slot and is_bare else f"obl:{word}")
         return ((noun, word, slot) for word, slot in slots.items())
+
+    def only_sense(self, noun: str, verb: str) -> Iterator[tuple[str, str]]:
+        """Yield the roleset of a noun that has just one of its verb's."""
+        own, of_verb = self.propbank.of_noun(noun), self.propbank.of_verb(verb)
+        if len(own) == 1 < len(of_verb) and own[0] in of_verb:
+            yield noun, own[0].name
 
     def light_verbs(self, frames: PathLike) -> Iterator[tuple[str, str, str]]:
         """Yield each light verb with its noun, and the verb that the two stand for."""
@@ -167,7 +174,7 @@ def _verb(noun: str, roleset: Roleset) -> str | None:
     """Return the roleset's verb that is most like the noun."""
     stem = roleset.name.rpartition(".")[0]
     verbs = [verb for verb in roleset.verbs if verb.startswith((stem[:2], noun[:2]))]
-    return max(verbs, key=lambda verb: (verb == stem, " " not in verb, len(commonprefix([verb, noun]))), default=None)
+    return max(verbs, key=lambda verb: (verb == stem, " " not in verb, verb[:3] == noun[:3]), default=None)
 
 
 def _slot(roleset: Roleset, number: str) -> str | None:
