@@ -9,9 +9,10 @@ the median is taken. spaCy is timed as it loads by default, and also without its
 from __future__ import annotations
 
 import argparse
+import sys
 from pathlib import Path
 
-from speed import OURS, in_turn
+from speed import in_turn
 
 SPACY = """
 import re, sys, spacy
@@ -28,8 +29,9 @@ def main() -> None:
     parser.add_argument("--spacy-model", default="en_core_web_sm")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    spacy = [OURS[0], "-P", "-c", SPACY, options.text, options.spacy_model]
-    apply = [*OURS, "apply", "--text", options.text, "--spacy-model", options.spacy_model, "--format", "jsonl", "-j1"]
+    spacy = [sys.executable, "-P", "-c", SPACY, options.text, options.spacy_model]
+    apply = [sys.executable, "-m", "grewpy_srl", "apply"]
+    apply += ["--text", options.text, "--spacy-model", options.spacy_model, "--format", "jsonl", "-j1"]
     ours, *units = in_turn([apply, spacy, [*spacy, "ner"]], options.repeats)
     print(f"apply --text: {ours.cpu:.1f} s, {ours.megabytes:.0f} MB")
     for name, unit in zip(("nlp.pipe", "nlp.pipe without entities"), units, strict=True):
