@@ -12,7 +12,7 @@ STAGES = ("normalize", "syntax", "arguments", "status", "frames")
 # Families of edges: the first part of a label. An edge of any other family belongs to the tree.
 FAMILIES = "deep", "slot", "mod", "role", "word", "span", "given", "status"
 DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN, STATUS_EDGE = FAMILIES
-COPY, CUE, SOURCE = "deep:copy", "status:cue", "status:source"
+COPY, QUOTE, CUE, SOURCE = "deep:copy", "deep:quote", "status:cue", "status:source"
 
 SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
 NOMINAL, PREDICATIVE = "NP", ("small", "bare")

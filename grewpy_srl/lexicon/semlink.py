@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,3 +57,18 @@ def frames_of_verbs(folder: Path) -> dict[str, list[tuple[str, str]]]:
         known = frames.setdefault(verb.replace("_", " "), [])
         known += [pair for name in names if (pair := (top_number(key.removesuffix(verb)), name)) not in known]
     return frames
+
+
+class FrameNetMappings(NamedTuple):
+    """What is installed of SemLink."""
+
+    role_map: RoleMap
+    evoked: Mapping[str, Sequence[tuple[str, str]]]
+    """Each verb's frames, each with the number of the class in which the verb evokes it."""
+
+    @classmethod
+    def load(cls) -> FrameNetMappings:
+        from grewpy_srl.lexicon.catalogue import data_set
+
+        semlink, semlink_2 = data_set("semlink").location, data_set("semlink-2").location
+        return cls(RoleMap.load() if semlink else RoleMap({}), frames_of_verbs(semlink_2) if semlink_2 else {})

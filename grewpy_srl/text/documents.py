@@ -2,36 +2,104 @@
 
 from __future__ import annotations
 
+import codecs
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TextIO
+from pathlib import Path
+from typing import BinaryIO, TextIO
 
-from grewpy_srl.corpus.inputs import Corpus
+from grewpy_srl.corpus.inputs import Corpus, PathLike
+from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block
+from grewpy_srl.text.records import JSON_LINES, TABLES, Fields, Record, read_json_lines, read_table
 
 MAX_PIECE = 20_000
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # Where to cut a paragraph that is too long, the best place first.
 _CUTS = [re.compile(rf"(?s).*{place}") for place in (r"[.!?]\W?\n", r"[.!?]\W?\s", r"\n", r"\s")]
+_PLAIN = (".txt",)
 
 
 @dataclass
 class Paragraph(Block):
     """A piece of plain text. Its `number` and `offset` count from the start of its document."""
 
-    document: str = ""
-    """The document's ID. For a file of plain text, that is its path."""
+    in_record: bool = False
+    """Whether its document is a record. If not, the document is the file, and its ID the path."""
+    fault: CorpusError | None = None
+    """Why the record cannot be read. It is raised where the paragraph would be parsed."""
 
 
 class Documents(Corpus):
-    """Paragraphs from files of plain text, in order."""
+    """Paragraphs from files of plain text, and from the records of CSV, TSV and JSON Lines files, in order."""
 
-    endings = (".txt",)
+    endings = _PLAIN
+
+    def __init__(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        encoding: str = "utf-8",
+    ) -> None:
+        """A folder gives its .txt files; if it has none, or a column is named, its files of records."""
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding)
+        except LookupError:
+            raise CorpusError(f"there is no encoding `{encoding}`", hint="try cp1252, latin-1 or utf-16") from None
+        self.fields = Fields(text_column, id_column)
+        self.encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        super().__init__(paths)
+
+    @property
+    def has_records(self) -> bool:
+        return any(map(self._holds_records, self.paths))
+
+    @property
+    def settings(self) -> str:
+        return f"{self.fields} {self.encoding}"
 
     def split(self, stream: TextIO, name: str) -> Iterator[Paragraph]:
         """Cut one file into paragraphs."""
-        return split_paragraphs(stream, name)
+        try:
+            if not self._holds_records(name):
+                yield from split_paragraphs(stream, name)
+                return
+            read = read_json_lines if _ending(name) in JSON_LINES else read_table
+            for record in read(stream, name, self.fields):
+                yield from paragraphs_of(record, name)
+        except UnicodeError as error:
+            hint = "name the file's own encoding with --encoding, such as cp1252 or utf-16"
+            raise CorpusError(f"the text is not {self.encoding.removesuffix('-sig').upper()}: {getattr(error, 'reason', error)}", name, hint=hint) from None
+
+    def _holds_records(self, name: str) -> bool:
+        return _ending(name) in TABLES + JSON_LINES or self.fields != Fields()
+
+    def _decode(self, binary: BinaryIO, name: str) -> io.TextIOWrapper:
+        if not self._holds_records(name):
+            return io.TextIOWrapper(binary, self.encoding, errors="surrogateescape")
+        return io.TextIOWrapper(binary, self.encoding, newline="")  # A cell keeps its own line ends, and its offsets.
+
+    def _find(self, path: str) -> list[tuple[str, Path]]:
+        if Path(path).is_dir() and (self.fields != Fields() or not any(Path(path).rglob("*.[tT][xX][tT]*"))):
+            self.endings = _PLAIN + TABLES + JSON_LINES[:2] if self.fields == Fields() else TABLES + JSON_LINES[:2]
+        return super()._find(path)
+
+
+def _ending(name: str) -> str:
+    return Path(name.lower().removesuffix(".gz")).suffix
+
+
+def paragraphs_of(record: Record, path: str = "<string>") -> Iterator[Paragraph]:
+    """Yield the paragraphs of one document."""
+    if record.fault:
+        yield Paragraph(" ", path, record.line, offset=0, document=record.id, in_record=True, fault=record.fault)
+    text = record.text.replace("\r\n", " \n").replace("\r", "\n")  # as long as it was
+    for one in split_paragraphs(io.StringIO(text), path):
+        yield Paragraph(one.text, path, record.line, one.number, offset=one.offset, document=record.id, in_record=True)
 
 
 def split_paragraphs(stream: TextIO, path: str = "<string>") -> Iterator[Paragraph]:

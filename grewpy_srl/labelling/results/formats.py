@@ -1,85 +1,39 @@
-"""A labelled sentence as CoNLL-U, JSON Lines or TSV."""
+"""A labelled sentence as JSON Lines, as TSV, or as rows of the table of events."""
 
 from __future__ import annotations
 
 import json
-import re
 
 from grewpy_srl.corpus.tables import tsv_row
-from grewpy_srl.errors import CorpusError
-from grewpy_srl.graph import Graph
-from grewpy_srl.graph.reader import ABSENT, DEPS, MISC
-from grewpy_srl.graph.writer import deps_cell, edit_line
-from grewpy_srl.labelling import vocabulary as v
-from grewpy_srl.labelling.clauses.words import source_of
-from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Sentence
+from grewpy_srl.labelling.results.events import COLUMNS, events
+from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase
+from grewpy_srl.labelling.results.sentence import Sentence
 
 TSV_COLUMNS = "file sent_id verb_id verb class voice negated role label head_id head start end text source confidence"
-_OURS = tuple(f"{name}=" for name in v.MISC_ITEMS)
-_EVENT_COLUMNS = ["kind", "status", "according_to"]
-_UNSAFE = re.compile(r"[\s|,]")
-_DEEP_ITEM = re.compile(rf"[0-9]+:(?:{'|'.join(v.FAMILIES)})(?::|$)")
+EVENTS_HEADER = tsv_row(COLUMNS)
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def to_jsonl(sentence: Sentence, *, with_file: bool = False) -> str:
-    data = {"file": sentence.block.path} | sentence.to_dict() if with_file else sentence.to_dict()
-    return json.dumps(data, ensure_ascii=False) + "\n"
+    return _encode({"file": sentence.block.path} | sentence.to_dict() if with_file else sentence.to_dict()) + "\n"
 
 
-def to_conllu(sentence: Sentence, *, deep: bool = False) -> str:
-    """Return the input with our three items in MISC; with `deep`, also the rules' edges in DEPS."""
-    source, block = source_of(sentence.rewritten), sentence.block
-    added: dict[int, list[str]] = {}
-    roles: dict[int, list[str]] = {}
-    for predicate in sentence.predicates:
-        if predicate.status != v.ASSERTED and not predicate.gapped:
-            added[predicate.id] = [f"{v.STATUS}={predicate.status}"]
-        if predicate.verb_class and not predicate.gapped:
-            added.setdefault(predicate.id, []).append(f"{v.CLASS}={_safe(predicate.verb_class)}")
-        for argument in predicate.arguments:
-            if argument.role:
-                roles.setdefault(argument.head, []).append(f"{predicate.id}:{_safe(argument.role)}")
-    for head, pairs in roles.items():
-        added.setdefault(head, []).insert(0, f"{v.ROLES}={','.join(dict.fromkeys(pairs))}")
-    every_word = deep or any(name in block.text for name in _OURS)
-    lines = source.lines.copy()
-    for node in range(1, len(source.rows) + 1) if every_word else added:
-        row, index = source.rows[node - 1], source.row_lines[node - 1]
-        old = [] if row[MISC].strip() in ABSENT else row[MISC].split("|")
-        new = [item for item in old if not item.startswith(_OURS)] + added.get(node, [])
-        cells = {MISC: "|".join(new) or "_"} if new != old else {}
-        if deep:
-            cells[DEPS] = _deps(sentence.graph, node, row[DEPS], len(source.rows))
-        try:
-            lines[index] = edit_line(lines[index], block.columns, cells)
-        except ValueError as error:
-            raise CorpusError(str(error), block.path, block.line + index, hint="use --format jsonl or tsv") from None
-    return "\n".join(lines) + "\n\n"
+def to_events(sentence: Sentence) -> str:
+    return "".join(tsv_row(event.values()) for event in events(sentence))
 
 
-def _safe(name: str) -> str:
-    return _UNSAFE.sub("_", name)
+def tsv_header(*, offsets: bool = False, with_doc: bool = False) -> str:
+    optional = [*(["start_char", "end_char"] if offsets else []), *(["doc"] if with_doc else [])]
+    return tsv_row([*TSV_COLUMNS.split(), *optional, "kind", "status", "according_to"])
 
 
-def _deps(graph: Graph, node: int, cell: str, size: int) -> str:
-    kept = [item for item in cell.split("|") if item not in ABSENT and not _DEEP_ITEM.match(item)]
-    edges = {(head, label) for head, _, label in (item.partition(":") for item in kept)}
-    for head, labels in graph.heads.get(node, {}).items():
-        ours = (label for label in labels if v.LABELS[label].family in v.FAMILIES and head <= size)
-        edges.update((str(head), _safe(graph.config.text(label))) for label in ours)
-    return deps_cell(sorted(edges, key=lambda edge: ([int(n) for n in re.findall("[0-9]+", edge[0])], edge[1])))
-
-
-def tsv_header(*, offsets: bool = False) -> str:
-    return tsv_row(TSV_COLUMNS.split() + (["start_char", "end_char"] if offsets else []) + _EVENT_COLUMNS)
-
-
-def to_tsv(sentence: Sentence, *, offsets: bool = False) -> str:
+def to_tsv(sentence: Sentence, *, offsets: bool = False, with_doc: bool = False) -> str:
     """Return a row for each argument (or for each of its conjuncts) and each modifier."""
     rows = []
     for predicate in sentence.predicates:
         verb = predicate.id, predicate.lemma, predicate.verb_class, predicate.voice, predicate.negated
         event = predicate.kind, predicate.status, predicate.according_to and predicate.according_to.text
+        document = (sentence.doc,) if with_doc else ()
         parts: list[Argument | Modifier] = [*predicate.arguments, *predicate.modifiers]
         for part in parts:
             phrases: list[Phrase] = [part]
@@ -92,5 +46,5 @@ def to_tsv(sentence: Sentence, *, offsets: bool = False) -> str:
                 place = phrase.head, sentence.words[phrase.head - 1], *phrase.span, phrase.text
                 characters = (phrase.characters or (None, None)) if offsets else ()
                 row = sentence.block.path, sentence.sent_id, *verb, role, part.label, *place, *decided, *characters
-                rows.append(tsv_row((*row, *event)))
+                rows.append(tsv_row((*row, *document, *event)))
     return "".join(rows)

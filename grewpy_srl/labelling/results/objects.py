@@ -3,14 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
-
-from grewpy_srl.graph import Block, Graph
-from grewpy_srl.labelling import vocabulary as v
-
-if TYPE_CHECKING:
-    from conllu import TokenList
+from typing import Any
 
 
 @dataclass(slots=True)
@@ -100,6 +93,28 @@ class Predicate:
     """The PropBank roleset or the FrameNet frame, if such labels were asked for."""
     meaning: list[str] | None = None
 
+    @property
+    def standing(self) -> str:
+        """What keeps the event from being the writer's plain assertion, in a few words; nothing if it is one."""
+        notes = [] if self.status == "asserted" else [f"{self.status} by “{self.cue.text}”" if self.cue else self.status]
+        if self.negated:
+            notes.append("negated")
+        if self.according_to:
+            notes.append(f"according to {self.according_to.text}")
+        return ", ".join(notes)
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Predicate:
+        """Undo `dataclasses.asdict`, also after a round through JSON or msgpack."""
+        arguments = [
+            Argument(**_tuples(one) | {"conjuncts": [Phrase(**_tuples(part)) for part in one["conjuncts"]]})
+            for one in fields["arguments"]
+        ]
+        parts = {name: fields[name] and Phrase(**_tuples(fields[name])) for name in ("cue", "according_to")}
+        parts |= {"arguments": arguments, "modifiers": [Modifier(**_tuples(one)) for one in fields["modifiers"]]}
+        lists = {name: None if fields[name] is None else list(fields[name]) for name in ("words", "meaning")}
+        return cls(**_tuples(fields) | parts | lists)
+
     def to_dict(self, labels: bool = False) -> dict[str, Any]:
         data: dict[str, Any] = {
             "id": self.id,
@@ -127,45 +142,5 @@ class Predicate:
         return data
 
 
-@dataclass
-class Sentence:
-    """A labelled sentence."""
-
-    sent_id: str
-    text: str
-    words: list[str]
-    """The form of word 1, word 2, ..."""
-    predicates: list[Predicate]
-    block: Block = field(repr=False)
-    rewritten: Graph = field(repr=False, compare=False)
-    """The graph as the rules left it."""
-    has_labels: bool = field(default=False, repr=False)
-
-    @cached_property
-    def graph(self) -> Graph:
-        """The tree in UD 2, with the edges that the rules added and a `role:` edge for each role."""
-        graph = self.rewritten.copy()
-        for predicate in self.predicates:
-            if not predicate.gapped:
-                graph.set_feature(predicate.id, v.CLASS, predicate.verb_class)
-            for argument in predicate.arguments:
-                if argument.role:
-                    graph.link(predicate.id, f"{v.ROLE}:{argument.role}", argument.head)
-        return graph
-
-    def to_dict(self) -> dict[str, Any]:
-        """Return the sentence as JSON Lines has it."""
-        predicates = [predicate.to_dict(self.has_labels) for predicate in self.predicates]
-        return {"sent_id": self.sent_id, "text": self.text, "predicates": predicates}
-
-    def to_tokenlist(self) -> TokenList:
-        """Return the labelled CoNLL-U as the `conllu` library's type."""
-        import conllu
-
-        return conllu.parse(self.to_conllu(), fields=[name.lower() for name in self.block.columns])[0]
-
-    def to_conllu(self, *, deep: bool = False) -> str:
-        """Return the input with the labels in MISC; with `deep`, also the rules' edges in DEPS."""
-        from grewpy_srl.labelling.results.formats import to_conllu
-
-        return to_conllu(self, deep=deep)
+def _tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

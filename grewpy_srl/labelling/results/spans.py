@@ -46,6 +46,17 @@ class Spans(Tree):
                     start, end = min(start, more[0]), max(end, more[1])
         return self._trim(start, end, head)
 
+    def other_side(self, head: int, verb: int) -> tuple[int, Span] | None:
+        """Return the part of a quotation that its verb cuts off from its head: "The bridge, she said, is closed"."""
+        if self.parent[verb] != head:
+            return None
+        beyond = (node for node in self.children[head] if node != verb and (node < verb) != (head < verb))
+        if not (nodes := [node for node in beyond if not self.is_punctuation(node) and self.relation[node] not in self.groups["link"]]):
+            return None
+        top = max(nodes, key=lambda node: self.last[node] - self.first[node])
+        start, end = self.first[nodes[0]], self.last[nodes[-1]]
+        return None if start <= verb <= end else (top, self._trim(start, end, top))
+
     def conjuncts(self, head: int, span: Span) -> list[tuple[int, Span]]:
         """Return each conjunct of a coordinated phrase that is not denied; nothing for any other phrase."""
         if span[1] == head or not self._with_relation(head, "conjunct"):

@@ -7,32 +7,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from grewpy_srl.graph import Graph
+from grewpy_srl.labelling.analysis import Analysed
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.lexicon.classes import top_number
 from grewpy_srl.lexicon.definitions import Lists
 from grewpy_srl.lexicon.propbank import Link, Roleset
-from grewpy_srl.lexicon.semlink import RoleMap, frames_of_verbs
+from grewpy_srl.lexicon.semlink import FrameNetMappings
 
-if TYPE_CHECKING:
-    from grewpy_srl.labelling.analysis import Analysed
 
 Pair = tuple[str, str]  # a role in lower case, and a frame element
-
-
-class FrameNetMappings(NamedTuple):
-    """What is installed of SemLink."""
-
-    role_map: RoleMap
-    evoked: Mapping[str, Sequence[tuple[str, str]]]
-    """Each verb's frames, each with the number of the class in which the verb evokes it."""
-
-    @classmethod
-    def load(cls) -> FrameNetMappings:
-        from grewpy_srl.lexicon.catalogue import data_set
-
-        semlink, semlink_2 = data_set("semlink").location, data_set("semlink-2").location
-        return cls(RoleMap.load() if semlink else RoleMap({}), frames_of_verbs(semlink_2) if semlink_2 else {})
 
 
 class FrameNetLabels:

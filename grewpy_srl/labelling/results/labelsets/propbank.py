@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grewpy_srl.graph import Graph
+from grewpy_srl.labelling.analysis import Analysed
 from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.results.labelsets.nouns import noun_numbers, noun_roleset
 from grewpy_srl.labelling.results.labelsets.numbers import Numbering, Participant
@@ -13,8 +14,6 @@ from grewpy_srl.labelling.vocabulary import MODAL, SENSE
 from grewpy_srl.lexicon.definitions import Definitions
 from grewpy_srl.lexicon.propbank import Roleset
 
-if TYPE_CHECKING:
-    from grewpy_srl.labelling.analysis import Analysed
 
 
 class PropBankLabels:
@@ -43,7 +42,9 @@ class PropBankLabels:
         """Return the roleset, and the number of each argument."""
         clause = analysed.clause
         slots = dict(zip(clause.heads, clause.slots, strict=True))
-        participants = tuple(Participant(slots.get(one.head), one.role) for one in predicate.arguments)
+        # The two parts of an interrupted quotation are one participant, and the part without a slot repeats the other.
+        whole = [one for one in predicate.arguments if one.head in slots or one.head in clause.roles]
+        participants = tuple(Participant(slots.get(one.head), one.role) for one in whole)
         roleset = self.rolesets.choose(clause, analysed.decision, analysed.cued)
         if predicate.kind == "noun":
             roleset = noun_roleset(self.propbank, graph.features[clause.verb].get("lemma", ""), roleset)

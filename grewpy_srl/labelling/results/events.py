@@ -1,0 +1,52 @@
+"""A table of events: a row for each predicate that has an argument. It needs PropBank's labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from grewpy_srl.labelling.results.objects import Argument, Predicate
+from grewpy_srl.labelling.results.sentence import Sentence
+
+Event = dict[str, str | int | bool | None]
+
+COLUMNS = (
+    *("file", "doc", "sent_id", "predicate_id", "predicate", "kind", "sense", "class"),
+    *("status", "negated", "cue", "according_to", "doer", "doer_head", "undergoer", "undergoer_head"),
+    *("others", "time", "place", "sentence"),
+)
+_DOER, _UNDERGOER, _TIME, _PLACE = "ARG0", "ARG1", "ARGM-TMP", "ARGM-LOC"
+
+
+def events(sentence: Sentence) -> Iterator[Event]:
+    """Yield a sentence's rows. An empty cell is None."""
+    for predicate in sentence.predicates:
+        if predicate.arguments:
+            rest = (one for one in predicate.arguments if one.label not in (_DOER, _UNDERGOER, _TIME, _PLACE))
+            cells = (
+                *(sentence.block.path, sentence.doc, sentence.sent_id),
+                *(predicate.id, predicate.lemma, predicate.kind, predicate.sense, predicate.verb_class),
+                *(predicate.status, predicate.negated),
+                *(phrase and phrase.text for phrase in (predicate.cue, predicate.according_to)),
+                *_participant(sentence, [one for one in predicate.arguments if one.label == _DOER]),
+                *_participant(sentence, [one for one in predicate.arguments if one.label == _UNDERGOER]),
+                _listed(f"{one.role or one.label or '?'}: {one.text}" for one in rest),
+                _circumstance(predicate, _TIME),
+                _circumstance(predicate, _PLACE),
+                sentence.text,
+            )
+            yield dict(zip(COLUMNS, cells, strict=True))
+
+
+def _participant(sentence: Sentence, parts: list[Argument]) -> tuple[str | None, str | None]:
+    """Return the text and the head word. A quotation that its verb interrupts has two parts."""
+    if not parts:
+        return None, None
+    return " ".join(one.unmarked or one.text for one in parts), sentence.words[parts[-1].head - 1]
+
+
+def _circumstance(predicate: Predicate, label: str) -> str | None:
+    return _listed(one.text for one in (*predicate.arguments, *predicate.modifiers) if one.label == label)
+
+
+def _listed(texts: Iterable[str]) -> str | None:
+    return "; ".join(texts) or None

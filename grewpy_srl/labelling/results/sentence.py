@@ -1,0 +1,67 @@
+"""A labelled sentence, and what it converts to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from grewpy_srl.graph import Block, Graph
+from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.results.conllu import with_labels
+from grewpy_srl.labelling.results.html import to_html
+from grewpy_srl.labelling.results.objects import Predicate
+
+if TYPE_CHECKING:
+    from conllu import TokenList
+
+
+@dataclass
+class Sentence:
+    """A labelled sentence."""
+
+    sent_id: str
+    text: str
+    words: list[str]
+    """The form of word 1, word 2, ..."""
+    predicates: list[Predicate]
+    block: Block = field(repr=False)
+    rewritten: Graph = field(repr=False, compare=False)
+    """The graph as the rules left it."""
+    has_labels: bool = field(default=False, repr=False)
+
+    @property
+    def doc(self) -> str | None:
+        """The ID of its document: a record's, a text file's path, or the last `# newdoc id` of CoNLL-U."""
+        return self.block.document or None
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The tree in UD 2, with the edges that the rules added and a `role:` edge for each role."""
+        graph = self.rewritten.copy()
+        for predicate in self.predicates:
+            if not predicate.gapped:
+                graph.set_feature(predicate.id, v.CLASS, predicate.verb_class)
+            for argument in predicate.arguments:
+                if argument.role:
+                    graph.link(predicate.id, f"{v.ROLE}:{argument.role}", argument.head)
+        return graph
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the sentence as JSON Lines has it."""
+        predicates = [predicate.to_dict(self.has_labels) for predicate in self.predicates]
+        data = {"sent_id": self.sent_id, "text": self.text, "predicates": predicates}
+        return {"doc": self.doc} | data if self.block.document else data
+
+    def to_tokenlist(self) -> TokenList:
+        """Return the labelled CoNLL-U as the `conllu` library's type."""
+        import conllu
+
+        return conllu.parse(self.to_conllu(), fields=[name.lower() for name in self.block.columns])[0]
+
+    def to_conllu(self, *, deep: bool = False) -> str:
+        """Return the input with the labels in MISC; with `deep`, also the rules' edges in DEPS."""
+        return with_labels(self.graph if deep else self.rewritten, self.predicates, deep)
+
+    def _repr_html_(self) -> str:
+        return to_html(self.words, self.predicates)
