@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from grewpy_srl.labelling.clauses.clause import SLOTS
 from grewpy_srl.labelling.results.labelsets.numbers import Numbering, Participant
-from grewpy_srl.labelling.vocabulary import SUBJECT
+from grewpy_srl.labelling.vocabulary import SLOT, SUBJECT
 from grewpy_srl.lexicon.propbank import PropBank, Roleset
 
 _CHANGED = "Patient", "Result"  # VerbNet's roles for what an event changes or makes
+_UNSAID_SUBJECT = Participant(SLOTS[f"{SLOT}:{SUBJECT}", True], None)
 
 
 def noun_roleset(propbank: PropBank, noun: str, of_verb: Roleset | None) -> Roleset | None:
@@ -23,7 +25,9 @@ def noun_numbers(
         return numbering.numbers(participants, verb_class, None, {})
     markers = {n: roleset.markers.get(n, ()) + roleset.noun_markers.get(n, ()) for n in roleset.functions}
     known = tuple(_without_doubtful_role(one, roleset) for one in participants)
-    return numbering.numbers(known, verb_class, roleset, markers)
+    if not roleset.verbs and not any(slot and slot.name == SUBJECT for slot, _ in known):
+        known += (_UNSAID_SUBJECT,)  # The first number stays the holder's: "the right to vote".
+    return numbering.numbers(known, verb_class, roleset, markers)[: len(participants)]
 
 
 def _without_doubtful_role(participant: Participant, roleset: Roleset) -> Participant:
