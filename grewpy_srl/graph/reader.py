@@ -132,7 +132,7 @@ def _add_nodes(graph: Graph, source: Source, attributes: bool) -> None:
         dependents[node], heads[node] = {}, {}
     graph.position = dict.fromkeys(unordered, UNORDERED)
     order = [node for node in range(count) if node not in graph.position] if unordered else list(range(count))
-    graph.word_order = graph.order = order
+    graph.word_order = order
     graph.position.update(zip(order, range(count), strict=False))
     graph.next_node = count
 
