@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from grewpy_srl.graph import Graph, read_graphs, write_graph
     from grewpy_srl.labelling.choice.backoff import Model
     from grewpy_srl.labelling.labeller import Labeller
-    from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate, Sentence
+    from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
+    from grewpy_srl.labelling.results.sentence import Sentence
     from grewpy_srl.labelling.settings import Settings
 
 __all__ = [

@@ -12,6 +12,7 @@ from grewpy_srl.cli import common
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, result_options, text_options
 from grewpy_srl.corpus.output import open_output
 from grewpy_srl.labelling import jobs
+from grewpy_srl.text.documents import Documents
 
 _ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl", "tsv": "tsv"}
 
@@ -19,7 +20,7 @@ _ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl", "tsv": "tsv"}
 @click.command("apply")
 @common.corpus_argument
 @click.option("-o", "--output", metavar="PATH", help="A file; or a folder/, to write file by file and resume.")
-@common.format_option("conllu", "jsonl", "tsv", "pretty")
+@common.format_option("conllu", "jsonl", "tsv", "events", "pretty")
 @click.option("--deep", is_flag=True, help="Write the rules' edges to DEPS (conllu).")
 @click.option("--force", is_flag=True, help="In a folder, also replace edited results and other files.")
 @result_options
@@ -32,17 +33,20 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
     form = common.choose_format(form, output, _ENDINGS, "conllu")
     if form == "conllu" and (options["labels"] or options["meaning"]):
         raise click.UsageError("CoNLL-U has no place for --labels or --meaning; add --format jsonl")
-    if form == "tsv" and options["meaning"]:
+    if form in ("tsv", "events") and options["meaning"]:
         raise click.UsageError("TSV has no place for --meaning; use --format jsonl")
+    if form == "events" and options["labels"] == "framenet":
+        raise click.UsageError("the table of events has PropBank's senses; for FrameNet's use --format tsv or jsonl")
     if form != "conllu" and deep:
         raise click.UsageError("--deep writes to the DEPS column; add --format conllu")
     labeller, parser = make_labeller(options), make_parser(options)
-    how = options["jobs"], options["on_error"], options["scheduler"], options["text"]
+    how = options["jobs"], options["on_error"], options["scheduler"], options
     coverage = jobs.Coverage()
     with ExitStack() as stack:
         holds_input = form == "conllu" and not parser
         blocks, workers = stack.enter_context(common.running(corpus, output, *how, holds_input))
         style = jobs.Output(form, deep, offsets=bool(parser), with_file=bool(parser) and len(blocks.files) > 1)
+        style = replace(style, with_doc=isinstance(blocks, Documents) and blocks.has_records)
         if form == "pretty":
             from grewpy_srl.render.roles import pretty
 

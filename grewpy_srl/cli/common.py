@@ -102,8 +102,12 @@ def emit(form: str | None, output: str | None, data: object, view: View) -> None
         write(json.dumps(data, ensure_ascii=False, indent=1) + "\n" if as_json else screen(output).show(view))
 
 
-def open_corpus(paths: Iterable[str], text: bool) -> Corpus:
-    return Documents(paths) if text else Corpus(paths)
+def open_corpus(paths: Iterable[str], options: Mapping[str, Any]) -> Corpus:
+    """Open trees or, with --text among the options, documents."""
+    reading = {name: value for name in ("text_column", "id_column", "encoding") if (value := options.get(name))}
+    if reading and not options["text"]:
+        raise click.UsageError(f"--{next(iter(reading)).replace('_', '-')} is for documents; add --text")
+    return Documents(paths, **reading) if options.get("text") else Corpus(paths)
 
 
 @contextmanager
@@ -113,12 +117,12 @@ def running(
     jobs: int | None,
     on_error: str,
     scheduler: str | None = None,
-    text: bool = False,
+    reading: Mapping[str, Any] | None = None,
     holds_input: bool = False,
 ) -> Iterator[tuple[Corpus, Workers]]:
     """Yield the corpus and the workers, with a progress bar on a terminal that the results do not go to."""
     check_target(output)  # before the corpus is opened, since only that may be replaced
-    corpus, skipped = open_corpus(paths, text), 0
+    corpus, skipped = open_corpus(paths, reading or {}), 0
     if output and (not is_stream(output) or os.path.isdir(output)):
         corpus.check_output(output, holds_input=holds_input)
 
@@ -135,4 +139,4 @@ def running(
             corpus.on_progress = lambda done: update("Working", done, size)
         yield corpus, Workers(jobs, scheduler, report if on_error == "keep" else None)
     if skipped:
-        say(f"{skipped} bad {'paragraph' if text else 'sentence'}(s) were passed over.")
+        say(f"{skipped} bad {'paragraph' if isinstance(corpus, Documents) else 'sentence'}(s) were passed over.")

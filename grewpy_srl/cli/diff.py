@@ -32,7 +32,7 @@ def command(
     """Show the labels that change from the old rules to the new ones, which the options of `apply` describe."""
     new, parser = make_labeller(options), make_parser(options)
     before, roles = earlier_version(new.settings, old), read_gold(gold) if gold else None
-    with common.running(corpus, output, options["jobs"], options["on_error"], text=bool(parser)) as (blocks, workers):
+    with common.running(corpus, output, options["jobs"], options["on_error"], reading=options) as (blocks, workers):
         sentences = parser.sentences(blocks, workers.on_error) if parser else blocks
         result = diff(before, new, sentences, roles, workers, options["examples"])
     common.emit(options["form"], output, result.to_dict(), diff_view(result))

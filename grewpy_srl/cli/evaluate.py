@@ -15,7 +15,6 @@ from grewpy_srl.evaluation.framenet_gold import framenet_gold
 from grewpy_srl.evaluation.gold import GoldCorpus
 from grewpy_srl.evaluation.parallel import OnProgress
 from grewpy_srl.evaluation.propbank_gold import propbank_gold
-from grewpy_srl.lexicon.propbank import PropBank
 from grewpy_srl.lexicon.semlink import RoleMap
 from grewpy_srl.render.evaluation import scores_view
 from grewpy_srl.render.plots import new_figure, save_plots
@@ -73,11 +72,11 @@ def framenet(**options: Any) -> None:
 
 @command.command()
 @click.argument("corpus", nargs=-1)
-@common.folder_option("--frames", "*.xml", metavar="DIR", help="PropBank's frame files. Default: as installed.")
+@common.folder_option("--frames", "*.xml", metavar="DIR", help="PropBank's frame files. Default: built in.")
 @_options
 def propbank(corpus: tuple[str, ...], frames: str | None, **options: Any) -> None:
     """Score on Universal PropBank files; by default the installed development set."""
-    _evaluate(lambda _: propbank_gold(corpus, PropBank.load(frames), options["verbnet"]), options)
+    _evaluate(lambda _: propbank_gold(corpus, frames, options["verbnet"]), options)
 
 
 def _evaluate(read: Callable[[OnProgress], GoldCorpus], options: dict[str, Any]) -> None:

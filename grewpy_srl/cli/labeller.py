@@ -41,7 +41,10 @@ spacy_option = common.folder_option(
     "--spacy-model", "*", default=DEFAULT_MODEL, show_default=True, metavar="NAME", help="A spaCy model, or its folder."
 )
 text_options = common.options(
-    click.option("--text", is_flag=True, help="The input is plain text."),
+    click.option("--text", is_flag=True, help="The input is plain text, or documents in CSV, TSV or JSON Lines."),
+    click.option("--text-column", metavar="NAME", help="The column that holds each document. Default: text."),
+    click.option("--id-column", metavar="NAME", help="The column that holds its ID. Default: id, or else its number."),
+    click.option("--encoding", metavar="NAME", help="With --text: the encoding of the files. Default: UTF-8."),
     click.option(
         "--lines",
         type=click.Choice(["auto", "separate", "wrapped"]),

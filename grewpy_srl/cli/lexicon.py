@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,7 +8,12 @@ import click
 from grewpy_srl.cli import common
 from grewpy_srl.cli.labeller import make_labeller, rule_options
 from grewpy_srl.corpus.guard import allow
+from grewpy_srl.language.files import Files
 from grewpy_srl.lexicon.catalogue import locate
+from grewpy_srl.lexicon.control import import_control
+from grewpy_srl.lexicon.nouns import import_nouns
+from grewpy_srl.lexicon.propbank import PropBank
+from grewpy_srl.lexicon.propbank_import import import_propbank
 from grewpy_srl.lexicon.verbnet import import_verbnet
 from grewpy_srl.lexicon.wordnet import import_wordnet
 from grewpy_srl.render.workbench import verb_view
@@ -17,7 +23,7 @@ from grewpy_srl.workbench.entries import describe
 
 @click.group("lexicon")
 def command() -> None:
-    """Look verbs up, and import VerbNet and WordNet."""
+    """Look verbs up, and import VerbNet, WordNet and PropBank."""
 
 
 @command.command()
@@ -48,7 +54,30 @@ def import_(folder: str, output: str, force: bool) -> None:
 @click.option("-o", "--output", required=True, metavar="DIR", help="Where to write the tables.")
 @rule_options
 def wordnet(output: str, **options: Any) -> None:
-    """Make the tables of sense counts, noun features and verb neighbours from NLTK's WordNet."""
+    """Make the tables of sense counts, noun features, verb forms and neighbours from NLTK's WordNet."""
     for table in (RULES / "wordnet").glob("*.tsv"):  # this is how the shipped tables are made
         allow(table)
     import_wordnet(make_labeller(options).lexicon, output)
+
+
+@command.command()
+@click.argument("folder")
+@click.option("-o", "--output", required=True, metavar="DIR", help="Where to write the tables.")
+@rule_options
+def propbank(folder: str, output: str, **options: Any) -> None:
+    """Make the tables of rolesets and of nouns from PropBank's frame files, and NLTK's WordNet."""
+    for table in (RULES / "propbank").rglob("*.tsv"):
+        allow(table)
+    lexicon = make_labeller(options).lexicon
+    import_propbank(locate(folder), lexicon.definitions, output)
+    rolesets = PropBank(Files().read(Path(output, "rolesets.tsv")))
+    import_nouns(locate(folder), rolesets, lexicon, Path(output, "nouns"))
+
+
+@command.command()
+@click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the table.")
+@rule_options
+def control(output: str, **options: Any) -> None:
+    """Make the table of the verbs whose object controls a gerund, from VerbNet's frames."""
+    allow(RULES / "syntax" / "object-control.tsv")
+    import_control(make_labeller(options | {"disable": ["corrections"]}).lexicon, output)

@@ -44,7 +44,7 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
     verb, parser, strategy = options["verb"], make_parser(options), options["strategy"]
     if options["html"] and (options["why"] or options["rule"] or options["sample"]):
         raise click.UsageError("--html shows whole traces; leave out --why, --rule and --sample")
-    with common.open_corpus(corpus, bool(parser)).rereadable() as blocks:
+    with common.open_corpus(corpus, options).rereadable() as blocks:
         if options["grs"]:
             tracer = Tracer(RuleSet(options["grs"], options["config"], disable=options["disable"]), strategy)
         else:

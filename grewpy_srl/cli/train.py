@@ -18,6 +18,6 @@ from grewpy_srl.labelling.jobs import train_to_file
 @common.scheduler_option
 def command(corpus: tuple[str, ...], output: str, **options: Any) -> None:
     """Learn back-off counts from unlabelled trees. With --model, add to that model's counts."""
-    how = options["jobs"], options["on_error"], options["scheduler"], options["text"]
+    how = options["jobs"], options["on_error"], options["scheduler"], options
     with common.running(corpus, output, *how) as (blocks, workers):
         train_to_file(make_labeller(options), blocks, output, workers, make_parser(options))

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, Self, TextIO
+from typing import BinaryIO, Self, TextIO, cast
 
 from grewpy_srl.corpus import guard
 from grewpy_srl.errors import CorpusError, did_you_mean
@@ -47,6 +47,11 @@ class Corpus:
     def paths(self) -> list[str]:
         """The path of each file."""
         return [path for path, _ in self.files]
+
+    @property
+    def settings(self) -> str:
+        """The options that decide what is read from a file. A resumed run compares them."""
+        return ""
 
     @property
     def size(self) -> int | None:
@@ -146,13 +151,16 @@ class Corpus:
 
     def _blocks(self, raw: BinaryIO, name: str) -> Iterator[Block]:
         binary = gzip.GzipFile(fileobj=raw) if name.lower().endswith(".gz") else raw
-        # Undecodable bytes travel on as surrogates, so that the reader can name their line.
-        stream = io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape")
+        stream = self._decode(cast(BinaryIO, binary), name)
         try:
             yield from self.split(stream, name)
         finally:
             if not raw.closed:
                 stream.detach()
+
+    def _decode(self, binary: BinaryIO, name: str) -> io.TextIOWrapper:
+        # Undecodable bytes travel on as surrogates, so that the reader can name their line.
+        return io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape")
 
     def _find(self, path: str) -> list[tuple[str, Path]]:
         if os.path.isdir(path):

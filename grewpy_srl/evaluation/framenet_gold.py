@@ -13,9 +13,9 @@ from grewpy_srl.evaluation.framenet import AnnotatedSentence, Annotation, FrameN
 from grewpy_srl.evaluation.gold import GoldArgument, GoldCorpus, GoldPredicate, GoldSentence
 from grewpy_srl.evaluation.parallel import parallel_map
 from grewpy_srl.graph import Block, read_graph
+from grewpy_srl.labelling.clauses.tree import Span
 from grewpy_srl.labelling.clauses.words import Words
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.results.spans import Span
 from grewpy_srl.lexicon.semlink import RoleMap
 from grewpy_srl.resources import CORPORA
 from grewpy_srl.text.parser import Parser
@@ -107,7 +107,7 @@ def word_offsets(block: Block, text: str) -> list[Offsets]:
     words, offsets, end = Words(read_graph(block, enhanced=False)), [], 0
     for number, form in enumerate(words.forms, 1):
         start = text.find(form, end)
-        found = words.characters(number, number)
+        found = words.at((number, number))[1]
         if not found and start < 0:
             cause = f"the word `{form}` is not in FrameNet's text of sentence {block.sent_id}"
             raise CorpusError(cause, block.path, block.line, hint="give each word a TokenRange in MISC")

@@ -10,7 +10,7 @@ from typing import Any
 from grewpy_srl.corpus.inputs import Corpus, PathLike
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block, read_graph
-from grewpy_srl.labelling.results.spans import Span
+from grewpy_srl.labelling.clauses.tree import Span
 from grewpy_srl.labelling.vocabulary import ROLES
 
 

@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grewpy_srl.evaluation.gold import GoldArgument, GoldPredicate
-from grewpy_srl.labelling.results.objects import Argument, Predicate, Sentence
+from grewpy_srl.labelling.results.objects import Argument, Predicate
+from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.lexicon.classes import top_number
 
 Counts = Counter[str]

@@ -18,6 +18,7 @@ MAX_CHARACTERS = 10_000_000
 _GAP = re.compile(r"(\n(?:[ \t]*\n)+)")
 _WORD_LINE = re.compile(r"^[^#]", re.MULTILINE)
 _HEADER = re.compile(r"^#\s*global\.columns\s*=(.*)", re.MULTILINE)
+_NEW_DOCUMENT = re.compile(r"^#\s*newdoc\b(?:\s*id\s*=(.*))?", re.MULTILINE)
 _COMMENT = re.compile(r"^#([^=\n]*)=(.*)", re.MULTILINE)
 
 
@@ -33,6 +34,8 @@ class Block:
     columns: tuple[str, ...] = COLUMNS
     offset: int | None = None
     """For a paragraph of plain text, how many characters of its file come before it."""
+    document: str = ""
+    """The ID of the document that it is part of, if that has one."""
 
     @cached_property
     def meta(self) -> dict[str, str]:
@@ -51,13 +54,15 @@ class Block:
 def split_blocks(stream: TextIO, path: str = "<string>") -> Iterator[Block]:
     """Yield the sentences of a stream. Any run of blank lines ends one, and so does the end of the stream."""
     columns: tuple[str, ...] = COLUMNS
-    number = 0
+    number, document = 0, ""
     for line, text in _stretches(stream, path):
         if "global.columns" in text and (header := _HEADER.search(text)):
             columns = tuple(header[1].split())
+        if "newdoc" in text and (start := _NEW_DOCUMENT.search(text)):
+            document = (start[1] or "").strip()
         has_words = _WORD_LINE.search(text) is not None
         number += has_words
-        yield Block(text, path, line, number if has_words else 0, columns)
+        yield Block(text, path, line, number if has_words else 0, columns, document=document)
 
 
 def _stretches(stream: TextIO, path: str) -> Iterator[tuple[int, str]]:

@@ -54,11 +54,11 @@ def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attr
     return graph
 
 
-def check_encoding(block: Block, kind: type[Error] = CorpusError) -> None:
+def check_encoding(block: Block, kind: type[Error] = CorpusError, hint: str = "save the file as UTF-8") -> None:
     """Refuse text that was not UTF-8; files are opened so that such bytes arrive as lone surrogates."""
     if (not block.text.isascii() or "\0" in block.text) and (found := _UNDECODED.search(block.text)):
         line = block.line + block.text.count("\n", 0, found.start())
-        raise kind("the text is not UTF-8", block.path, line, hint="save the file as UTF-8")
+        raise kind("the text is not UTF-8", block.path, line, hint=hint)
 
 
 def _read_rows(source: Source, enhanced: bool) -> tuple[dict[str, int], list[tuple[int, list[str], int, int]]]:

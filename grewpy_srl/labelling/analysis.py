@@ -99,7 +99,7 @@ class Analyser:
         plain, known = self._decide(graph, clause), self.senses.expressions[clause.base]
         if not known or v.CLASS in graph.features[clause.verb]:
             return plain
-        rivals = []
+        rivals: list[Rival] = []
         for expression in expressions_in(graph, clause, known):
             wins, reason = self.expressions.prefers(
                 expression, clause, plain.decision, self.chooser.fillers(graph, clause)

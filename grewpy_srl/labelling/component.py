@@ -2,12 +2,14 @@
 
 It puts each argument in `doc.spans["roles"]`, labelled with its role, with its verb's token in `span._.verb`;
 each modifier in `doc.spans["modifiers"]`; and each predicate in `doc.spans["predicates"]`, labelled with its class.
+The whole result objects are `doc._.predicates`, and `span._.predicate` for any of those spans.
 """
 
 from __future__ import annotations
 
 import io
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -16,6 +18,7 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.text.cleaning import Passage
 from grewpy_srl.text.documents import split_paragraphs
 from grewpy_srl.text.lines import Lines
@@ -28,7 +31,7 @@ _PARSING = frozenset(
     "tok2vec transformer curated_transformer tagger morphologizer senter sentencizer parser beam_parser "  # noqa: SIM905
     "attribute_ruler lemmatizer trainable_lemmatizer".split()
 )
-_VERB = "verb:"
+_VERB, _PREDICATE, _RESULTS = "verb:", "predicate:", "results"
 
 
 @Language.factory("grew_srl", default_config={"options": {}, "lines": "auto"}, assigns=["doc.spans"])
@@ -49,6 +52,7 @@ class Component:
         if len(doc):
             self._check(doc)
         groups: dict[str, list[_Place]] = {name: [] for name in _GROUPS}
+        results: list[dict[str, Any]] = []
         for number, words in enumerate(self._sentences(doc), 1):
             for predicate in self.labeller.label(Block(to_conllu(words, str(number)), "<Doc>")).predicates:
                 parts = [("predicates", (predicate.id, predicate.id), predicate.verb_class)]
@@ -56,9 +60,12 @@ class Component:
                 parts += [("modifiers", one.span, one.label or one.type) for one in predicate.modifiers]
                 verb = words[predicate.id - 1].end - 1
                 for group, (first, last), label in parts:
-                    groups[group].append(_Place(words[first - 1].start, words[last - 1].end, label or "", verb))
+                    start, end = words[first - 1].start, words[last - 1].end
+                    groups[group].append(_Place(start, end, label or "", verb, len(results)))
+                results.append(asdict(predicate))
         for name, places in groups.items():
             doc.spans[name] = _Group(doc, name, places)
+        doc.spans["predicates"].attrs[_RESULTS] = results  # DocBin saves these, with or without the user's data
         return doc
 
     def _check(self, doc: Doc) -> None:
@@ -95,6 +102,8 @@ class _Place(NamedTuple):
     end: int
     label: str
     verb: int
+    predicate: int
+    """Its number among the Doc's predicates."""
 
     def span(self, doc: Doc) -> Span:
         # One phrase can have a role for two verbs, and spaCy keeps extension values by position alone. `kb_id` is a
@@ -102,6 +111,7 @@ class _Place(NamedTuple):
         span = doc.char_span(self.start, self.end, self.label, alignment_mode="expand")
         assert span is not None
         span.kb_id = doc.vocab.strings.add(f"{_VERB}{self.verb - span.start_char:+}")
+        span.id = doc.vocab.strings.add(f"{_PREDICATE}{self.predicate}")
         return span
 
 
@@ -138,4 +148,20 @@ def _verb(span: Span) -> Token | None:
     return found[0] if found else None
 
 
+def _results(doc: Doc) -> list[dict[str, Any]]:
+    group = doc.spans.get("predicates")
+    if group and len(group.attrs.get(_RESULTS, ())) != len(group):
+        hint = "spaCy drops them in Doc.from_docs and to_json; save with DocBin, or run the component on this Doc"
+        raise CorpusError("this Doc has the spans of grew_srl, but not its result objects", hint=hint)
+    return list(group.attrs[_RESULTS]) if group else []
+
+
+def _predicate(span: Span) -> Predicate | None:
+    if not span.id_.startswith(_PREDICATE):
+        return None
+    return Predicate.from_fields(_results(span.doc)[int(span.id_.removeprefix(_PREDICATE))])
+
+
+Doc.set_extension("predicates", getter=lambda doc: list(map(Predicate.from_fields, _results(doc))), force=True)
+Span.set_extension("predicate", getter=_predicate, force=True)
 Span.set_extension("verb", getter=_verb, force=True)

@@ -18,10 +18,11 @@ from grewpy_srl.corpus.tasks import Prepare
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import DataError
 from grewpy_srl.graph import Block
+from grewpy_srl.labelling.analysis import Analysis
 from grewpy_srl.labelling.choice.backoff import Context, Model, Observation
-from grewpy_srl.labelling.labeller import Analysis, Labeller
+from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results import formats
-from grewpy_srl.labelling.results.objects import Sentence
+from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.text.parser import Parser
 
 # Fewer than these say nothing about the language.
@@ -32,37 +33,47 @@ _FEW_VERBS, _FEW_WORDS = 3, 20
 class Output:
     """How labelled sentences are written."""
 
-    format: Literal["conllu", "jsonl", "tsv", "pretty"] = "conllu"
+    format: Literal["conllu", "jsonl", "tsv", "events", "pretty"] = "conllu"
     deep: bool = False
     offsets: bool = False
     with_file: bool = False
     pretty: Callable[[Sentence], str] = repr
+    with_doc: bool = False
 
     def __post_init__(self) -> None:
-        if self.format not in ("conllu", "jsonl", "tsv", "pretty"):
-            raise ValueError(f"there is no format {self.format!r}; use conllu, jsonl, tsv or pretty")
+        if self.format not in ("conllu", "jsonl", "tsv", "events", "pretty"):
+            raise ValueError(f"there is no format {self.format!r}; use conllu, jsonl, tsv, events or pretty")
 
     @property
     def header(self) -> str:
         """What a file starts with."""
-        return formats.tsv_header(offsets=self.offsets) if self.format == "tsv" else ""
+        if self.format == "tsv":
+            return formats.tsv_header(offsets=self.offsets, with_doc=self.with_doc)
+        return formats.EVENTS_HEADER if self.format == "events" else ""
+
+    @property
+    def ending(self) -> str:
+        """That of each file in an output folder."""
+        return {"pretty": ".txt", "events": ".tsv"}.get(self.format, f".{self.format}")
 
     def write(self, sentence: Sentence) -> str:
         """Return one sentence in this format."""
         match self.format:
             case "conllu":
-                return formats.to_conllu(sentence, deep=self.deep)
+                return sentence.to_conllu(deep=self.deep)
             case "jsonl":
                 return formats.to_jsonl(sentence, with_file=self.with_file)
             case "tsv":
-                return formats.to_tsv(sentence, offsets=self.offsets)
+                return formats.to_tsv(sentence, offsets=self.offsets, with_doc=self.with_doc)
+            case "events":
+                return formats.to_events(sentence)
         return self.pretty(sentence)
 
     def unlabelled(self, block: Block) -> str:
         """Return what stands for lines that are passed through."""
         if self.format == "jsonl" and block.number:
             line = {"sent_id": block.sent_id, "text": block.meta.get("text", ""), "predicates": []}
-            return json.dumps(line) + "\n"
+            return json.dumps({"doc": block.document} | line if block.document else line) + "\n"
         return block.unchanged if self.format == "conllu" else ""
 
 
@@ -103,12 +114,22 @@ class _Apply:
     output: Output
     parser: Parser | None
 
+    def __post_init__(self) -> None:
+        if self.output.format == "events":
+            self.labeller = self.labeller.with_propbank_labels
+
     def __call__(self, block: Block) -> _Labelled:
-        texts, coverage = [], Coverage()
-        for sentence in map(self.labeller.label, _sentences(block, self.parser)):
+        texts, coverage, labeller = [], Coverage(), self.labeller
+        for tree in _sentences(block, self.parser):
+            sentence = labeller.report(labeller.analyse(tree), spans=self.output.format != "conllu")
             texts.append(self.output.write(sentence))
-            known = sum(predicate.verb_class is not None for predicate in sentence.predicates)
-            coverage.add(Coverage(len(sentence.words), len(sentence.predicates), known))
+            coverage.words += len(sentence.words)
+            for predicate in sentence.predicates:
+                if predicate.kind == "verb" and (
+                    predicate.verb_class or predicate.arguments or not predicate.modifiers
+                ):
+                    coverage.predicates += 1
+                    coverage.known += predicate.verb_class is not None
         return _Labelled("".join(texts), block.columns, coverage)
 
     def skip(self, block: Block) -> _Labelled:
@@ -170,8 +191,8 @@ def apply_to_folder(
     A result that was edited since, or a file that no run wrote, is replaced only with `force`.
     """
     output, workers = output or Output(), workers or Workers()
-    progress = _progress(folder, labeller, parser, workers, repr(replace(output, pretty=repr)))
-    files = OutputFolder(corpus, folder, ".txt" if output.format == "pretty" else f".{output.format}", progress, force)
+    progress = _progress(folder, labeller, parser, workers, f"{replace(output, pretty=repr)} {corpus.settings}")
+    files = OutputFolder(corpus, folder, output.ending, progress, force)
     for path, results in by_file(_Apply(labeller, output, parser), files.unfinished, workers, _prepare(parser)):
         files.write(path, _texts(results, output, coverage))
     return len(corpus.files) - len(files.unfinished.files)
@@ -214,7 +235,7 @@ def train(
     job, workers, seen = _Observe(labeller, parser), workers or Workers(), Counter[Observation]()
     prepare = _prepare(parser)
     if checkpoints and isinstance(corpus, Corpus):
-        progress = _progress(checkpoints, labeller, parser, workers)
+        progress = _progress(checkpoints, labeller, parser, workers, corpus.settings)
         unfinished = corpus.only(lambda path: progress.recall(path, path) is None)
         for path, results in by_file(job, unfinished, workers, prepare):
             counts = Counter(observation for result in results for observation in result)

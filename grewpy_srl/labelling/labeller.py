@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.corpus.inputs import Corpus, PathLike
@@ -15,12 +16,18 @@ from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.clauses.supplied import Supplied
 from grewpy_srl.labelling.clauses.words import block_of
 from grewpy_srl.labelling.pipeline import Pipeline
-from grewpy_srl.labelling.results.objects import Sentence
+from grewpy_srl.labelling.results.events import Event, events
 from grewpy_srl.labelling.results.report import Reporter
+from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.labelling.settings import Settings
+from grewpy_srl.text.parser import Parser
+from grewpy_srl.text.sources import trees_of_text, trees_of_texts
 
 if TYPE_CHECKING:
     from conllu import TokenList
+    from spacy.tokens import Doc
+
+    from grewpy_srl.text.sources import Texts
 
 
 class Labeller:
@@ -34,6 +41,7 @@ class Labeller:
         self.pipeline, self.analyser = source, Analyser(source)
         self._reporter = Reporter(source, self.analyser.rolesets)
         self.settings, self.rules, self.lexicon = source.settings, source.rules, source.lexicon
+        self.parser = Parser(source.settings.spacy_model, source.settings.lines)
         self.model, self.chooser = source.model, self.analyser.chooser
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -48,6 +56,20 @@ class Labeller:
         """Return this labeller with other back-off counts."""
         return Labeller(self.pipeline.with_model(model))
 
+    @cached_property
+    def with_propbank_labels(self) -> Labeller:
+        """This labeller, with the labels that the table of events needs."""
+        return self if self.settings.labels == "propbank" else Labeller(self.pipeline.with_labels("propbank"))
+
+    def events(self, texts: Texts) -> Iterator[Event]:
+        """Yield a row for each event in plain texts: strings or Docs, or a mapping or a Series of them by ID."""
+        for block in trees_of_texts(texts, self.parser):
+            yield from events(self.with_propbank_labels.label(block))
+
+    def label_text(self, text: str | Doc) -> list[Sentence]:
+        """Label the sentences of plain text, or of a spaCy Doc."""
+        return [self.label(block) for block in trees_of_text(text, self.parser)]
+
     def label_string(self, conllu: str) -> list[Sentence]:
         """Label the sentences of a string in CoNLL-U."""
         return [self.label(block) for block in sentences_in(conllu)]
@@ -56,9 +78,26 @@ class Labeller:
         """Label the sentences of CoNLL-U files or folders, one at a time."""
         return (self.label(block) for block in Corpus(paths) if block.number)
 
-    def label(self, sentence: Block | TokenList, arguments: Supplied | None = None) -> Sentence:
-        """Label one sentence. With `arguments`, label just those phrases of just those verbs."""
-        return self.report(self.analyse(sentence if isinstance(sentence, Block) else block_of(sentence), arguments))
+    def label(
+        self, sentence: Block | TokenList | str | Sequence[str] | Doc, arguments: Supplied | None = None
+    ) -> Sentence:
+        """Label one sentence: a tree, a string, a list of words or a Doc.
+
+        With `arguments`, label just those phrases of just those verbs.
+        """
+        return self.report(self.analyse(sentence if isinstance(sentence, Block) else self._tree(sentence), arguments))
+
+    def _tree(self, sentence: Any) -> Block:
+        if hasattr(sentence, "serialize"):
+            return block_of(sentence)
+        if isinstance(sentence, list | tuple):
+            return self.parser.parse_words(sentence)
+        if isinstance(sentence, str) and sentence.count("\t") >= 9:
+            raise TypeError("label takes one sentence; for CoNLL-U text use label_string")
+        trees = list(trees_of_text(sentence.as_doc() if hasattr(sentence, "as_doc") else sentence, self.parser))
+        if len(trees) != 1:
+            raise ValueError(f"label takes one sentence, and this text has {len(trees)}; use label_text")
+        return trees[0]
 
     def analyse(self, block: Block, arguments: Supplied | None = None) -> Analysis:
         """Return the steps and the decisions for one sentence."""

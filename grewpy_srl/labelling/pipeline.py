@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from grewpy_srl.cache import digest
+from grewpy_srl.cache import digest, installation_digest
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.labelling.choice.backoff import Model
-from grewpy_srl.labelling.results.labelsets.framenet import FrameNetMappings
 from grewpy_srl.labelling.settings import MODELS, Settings
 from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language.files import Files, relative_to
@@ -21,6 +21,7 @@ from grewpy_srl.language.syntax import Class, Link
 from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.lexicon.cues import read_cues
 from grewpy_srl.lexicon.propbank import PropBank
+from grewpy_srl.lexicon.semlink import FrameNetMappings
 from grewpy_srl.lexicon.wordnet import WordNetTables
 from grewpy_srl.resources import RULES
 
@@ -52,13 +53,15 @@ class Pipeline:
     def with_model(self, model: Model) -> Pipeline:
         return Pipeline(self.settings, self.files, model, self.framenet, self.built_in)
 
+    def with_labels(self, labels: Literal["propbank", "framenet"]) -> Pipeline:
+        return Pipeline(replace(self.settings, labels=labels), self.files, self.model, None, self.built_in)
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever anything that the labels depend on does, this package's code included."""
-        code = (path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parents[1].rglob("*.py")))
         texts = (text for _, text in sorted(self.files.texts.items()))
         counts = json.dumps(self.model.counts, sort_keys=True)
-        return digest(repr(self.settings), counts, repr(self.framenet), *code, *texts)
+        return digest(repr(self.settings), counts, repr(self.framenet), installation_digest(), *texts)
 
     def _load_rules(self) -> RuleSet:
         settings = self.settings

@@ -10,6 +10,8 @@ from typing import Literal
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.labelling.weights import WEIGHTS, Weights
+from grewpy_srl.text.lines import Lines
+from grewpy_srl.text.parser import DEFAULT_MODEL
 
 # Every model that `disable` and `enable` take, and whether it is on by default. docs/accuracy.md has the evidence.
 MODELS = {
@@ -50,6 +52,9 @@ class Settings:
     labels: Literal["propbank", "framenet"] | None = None
     min_confidence: float = 0.0
     meaning: bool = False
+    spacy_model: str = DEFAULT_MODEL
+    """The parser for strings and lists of words."""
+    lines: Lines = "auto"
     weights: Weights = WEIGHTS
 
     def __post_init__(self) -> None:

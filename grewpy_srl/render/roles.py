@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from grewpy_srl.labelling.results.objects import Sentence
+from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.render.terminal import NOTE, PLACE, ROLE, VERB, Screen, View, grid, indented, text
 
 
@@ -25,7 +25,7 @@ def sentence_view(sentence: Sentence) -> View:
 
 def predicate_title(predicate: dict[str, Any]) -> RenderableType:
     about = [
-        predicate["class"] or "not in the lexicon",
+        predicate["class"] or ("not in the lexicon" if predicate["arguments"] else None),
         predicate.get("sense"),
         "passive" if predicate["voice"] == "passive" else None,
     ]

@@ -13,12 +13,14 @@ from typing import BinaryIO, TextIO
 from grewpy_srl.corpus.inputs import Corpus, PathLike
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block
+from grewpy_srl.graph.reader import check_encoding
 from grewpy_srl.text.records import JSON_LINES, TABLES, Fields, Record, read_json_lines, read_table
 
 MAX_PIECE = 20_000
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # Where to cut a paragraph that is too long, the best place first.
 _CUTS = [re.compile(rf"(?s).*{place}") for place in (r"[.!?]\W?\n", r"[.!?]\W?\s", r"\n", r"\s")]
+ENCODING_HINT = "save the file as UTF-8, or name its encoding with --encoding, such as cp1252 or utf-16"
 _PLAIN = (".txt",)
 
 
@@ -35,7 +37,7 @@ class Paragraph(Block):
 class Documents(Corpus):
     """Paragraphs from files of plain text, and from the records of CSV, TSV and JSON Lines files, in order."""
 
-    endings = _PLAIN
+    endings: tuple[str, ...] = _PLAIN
 
     def __init__(
         self,
@@ -69,24 +71,31 @@ class Documents(Corpus):
                 yield from split_paragraphs(stream, name)
                 return
             read = read_json_lines if _ending(name) in JSON_LINES else read_table
-            for record in read(stream, name, self.fields):
+            for record in read(_decoded(stream, name), name, self.fields):
                 yield from paragraphs_of(record, name)
         except UnicodeError as error:
-            hint = "name the file's own encoding with --encoding, such as cp1252 or utf-16"
-            raise CorpusError(f"the text is not {self.encoding.removesuffix('-sig').upper()}: {getattr(error, 'reason', error)}", name, hint=hint) from None
+            cause = f"the text is not in the encoding {self.encoding}: {getattr(error, 'reason', error)}"
+            raise CorpusError(cause, name, hint=ENCODING_HINT) from None
 
     def _holds_records(self, name: str) -> bool:
         return _ending(name) in TABLES + JSON_LINES or self.fields != Fields()
 
     def _decode(self, binary: BinaryIO, name: str) -> io.TextIOWrapper:
-        if not self._holds_records(name):
-            return io.TextIOWrapper(binary, self.encoding, errors="surrogateescape")
-        return io.TextIOWrapper(binary, self.encoding, newline="")  # A cell keeps its own line ends, and its offsets.
+        # A cell keeps its own line ends, so that offsets into it hold.
+        newline = "" if self._holds_records(name) else None
+        return io.TextIOWrapper(binary, self.encoding, errors="surrogateescape", newline=newline)
 
     def _find(self, path: str) -> list[tuple[str, Path]]:
         if Path(path).is_dir() and (self.fields != Fields() or not any(Path(path).rglob("*.[tT][xX][tT]*"))):
             self.endings = _PLAIN + TABLES + JSON_LINES[:2] if self.fields == Fields() else TABLES + JSON_LINES[:2]
         return super()._find(path)
+
+
+def _decoded(stream: TextIO, name: str) -> Iterator[str]:
+    """Yield the lines, and refuse the first that is in another encoding."""
+    for number, line in enumerate(stream, 1):
+        check_encoding(Block(line, name, number), hint=ENCODING_HINT)
+        yield line
 
 
 def _ending(name: str) -> str:

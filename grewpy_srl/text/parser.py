@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
@@ -16,7 +16,7 @@ from grewpy_srl.errors import CorpusError, DataError, Error, missing_extra
 from grewpy_srl.graph import Block
 from grewpy_srl.graph.reader import check_encoding
 from grewpy_srl.text.cleaning import Passage
-from grewpy_srl.text.documents import Paragraph
+from grewpy_srl.text.documents import ENCODING_HINT, Paragraph
 from grewpy_srl.text.lines import Lines, passages
 from grewpy_srl.text.trees import Word, sentences_of, to_conllu
 
@@ -83,13 +83,24 @@ class Parser:
 
     def parse_tokenised(self, text: str, sent_id: str, path: str = "<string>") -> Block:
         """Parse one sentence whose tokens are set apart by white space."""
+        return self._parse_words([(one[0], one.start()) for one in re.finditer(r"\S+", text)], sent_id, path)
+
+    def parse_words(self, words: Sequence[str]) -> Block:
+        """Parse one sentence whose words are given. Offsets count as if spaces stood between them."""
+        if not words or not all(isinstance(word, str) and word.strip() for word in words):
+            raise ValueError("a sentence needs at least one word, and each word must be a string that is not blank")
+        starts = accumulate((len(word) + 1 for word in words), initial=0)
+        return self._parse_words(
+            list(zip((re.sub(r"\s", " ", w) for w in words), starts, strict=False)), "1", "<words>"
+        )
+
+    def _parse_words(self, forms: list[tuple[str, int]], sent_id: str, path: str) -> Block:
         from spacy.tokens import Doc
 
-        found = list(re.finditer(r"\S+", text))
-        doc = Doc(self.nlp.vocab, [one[0] for one in found], sent_starts=[one is found[0] for one in found])
-        words = (
-            Word(token, one[0], token.lemma_, *one.span()) for token, one in zip(self.nlp(doc), found, strict=True)
-        )
+        shown = [form.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'") for form, _ in forms]
+        doc = self.nlp(Doc(self.nlp.vocab, shown, sent_starts=[not index for index in range(len(forms))]))
+        pairs = zip(doc, forms, strict=True)
+        words = (Word(token, form, token.lemma_, start, start + len(form)) for token, (form, start) in pairs)
         return Block(to_conllu(words, sent_id), path)
 
     def _parse_all(self, paragraphs: Sequence[Block]) -> list[list[Block]]:
@@ -116,18 +127,22 @@ def clean_passages(paragraph: str, lines: Lines, vocabulary: Container[str], off
 
 def _blocks(paragraph: Block, sentences: Iterable[list[Word]]) -> Iterator[Block]:
     line, counted = paragraph.line, 0
-    document = paragraph.document if isinstance(paragraph, Paragraph) else paragraph.path
+    document, in_record = paragraph.document or paragraph.path, isinstance(paragraph, Paragraph) and paragraph.in_record
+    prefix = re.sub(r"\s", "_", _UNPRINTABLE.sub("?", document)) + "-" if in_record else ""
     for number, words in enumerate(sentences, 1):
         start = words[0].start - (paragraph.offset or 0)
-        line, counted = line + paragraph.text.count("\n", counted, start), start
-        text = to_conllu(words, f"{paragraph.number}-{number}")
+        if not in_record:
+            line, counted = line + paragraph.text.count("\n", counted, start), start
+        text = to_conllu(words, f"{prefix}{paragraph.number}-{number}")
         if number == paragraph.number == 1:  # Offsets and sentence IDs start afresh in each document.
             text = f"# newdoc id = {_UNPRINTABLE.sub('?', document)}\n{text}"
-        yield Block(text, paragraph.path, line, paragraph.number)
+        yield Block(text, paragraph.path, line, paragraph.number, document=document)
 
 
 def _check(paragraph: Block) -> None:
-    check_encoding(paragraph)
+    if isinstance(paragraph, Paragraph) and paragraph.fault:
+        raise paragraph.fault
+    check_encoding(paragraph, hint=ENCODING_HINT)
     if _CONLLU_LINE.search(paragraph.text):
         raise CorpusError("this is CoNLL-U, not plain text", paragraph.path, paragraph.line, hint="leave out --text")
 

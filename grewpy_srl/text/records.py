@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from grewpy_srl.errors import CorpusError, did_you_mean
 
@@ -82,7 +82,7 @@ def _json_record(source: str, path: str, line: int, number: str, fields: Fields)
     return Record(number if name in (None, "") else str(name), text or "", line)
 
 
-def read_table(stream: TextIO, path: str, fields: Fields) -> Iterator[Record]:
+def read_table(stream: Iterator[str], path: str, fields: Fields) -> Iterator[Record]:
     """The header is the first line with the text's column, and the delimiter the one that shows it."""
     csv.field_size_limit(MAX_DOCUMENT)
     top = list(islice(stream, _TITLE_LINES))

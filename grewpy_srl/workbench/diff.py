@@ -12,7 +12,7 @@ from grewpy_srl.errors import CorpusError
 from grewpy_srl.evaluation.gold import GoldPredicate
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.results.objects import Sentence
+from grewpy_srl.labelling.results.sentence import Sentence
 
 NO_ROLE = "(no role)"
 

@@ -63,9 +63,6 @@ def read_forest(block: Block) -> Graph:
 
 def block_of(tokens: TokenList) -> Block:
     """Return the lines of a sentence that the `conllu` library has parsed."""
-    if isinstance(tokens, str) or not hasattr(tokens, "serialize"):
-        hint = "for CoNLL-U text use label_string; for plain text, the spaCy component"
-        raise TypeError(f"label takes one Block or TokenList, not a {type(tokens).__name__}; {hint}")
     if not tokens:
         raise CorpusError("the sentence has no words", "<TokenList>")
     aliases = {"UPOSTAG": "UPOS", "XPOSTAG": "XPOS"}

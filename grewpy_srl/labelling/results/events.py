@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from grewpy_srl.labelling.results.objects import Argument, Predicate
+from grewpy_srl.labelling.results.objects import Argument, Modifier, Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
 
 Event = dict[str, str | int | bool | None]
@@ -26,7 +26,7 @@ def events(sentence: Sentence) -> Iterator[Event]:
                 *(sentence.block.path, sentence.doc, sentence.sent_id),
                 *(predicate.id, predicate.lemma, predicate.kind, predicate.sense, predicate.verb_class),
                 *(predicate.status, predicate.negated),
-                *(phrase and phrase.text for phrase in (predicate.cue, predicate.according_to)),
+                *(phrase.text if phrase else None for phrase in (predicate.cue, predicate.according_to)),
                 *_participant(sentence, [one for one in predicate.arguments if one.label == _DOER]),
                 *_participant(sentence, [one for one in predicate.arguments if one.label == _UNDERGOER]),
                 _listed(f"{one.role or one.label or '?'}: {one.text}" for one in rest),
@@ -45,7 +45,8 @@ def _participant(sentence: Sentence, parts: list[Argument]) -> tuple[str | None,
 
 
 def _circumstance(predicate: Predicate, label: str) -> str | None:
-    return _listed(one.text for one in (*predicate.arguments, *predicate.modifiers) if one.label == label)
+    phrases: list[Argument | Modifier] = [*predicate.arguments, *predicate.modifiers]
+    return _listed(one.text for one in phrases if one.label == label)
 
 
 def _listed(texts: Iterable[str]) -> str | None:

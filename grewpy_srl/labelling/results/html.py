@@ -21,7 +21,9 @@ def to_html(words: Sequence[str], predicates: Sequence[Predicate]) -> str:
 
 def _pieces(words: Sequence[str], predicate: Predicate) -> Iterator[str]:
     marks = {one.span[0]: (one.span[1], one.type, _GREY) for one in predicate.modifiers}
-    marks |= {one.span[0]: (one.span[1], one.role or one.label or "?", _colour(one.role)) for one in predicate.arguments}
+    marks |= {
+        one.span[0]: (one.span[1], one.role or one.label or "?", _colour(one.role)) for one in predicate.arguments
+    }
     number = 1
     while number <= len(words):
         end, name, colour = marks.get(number, (number, "", ""))

@@ -96,7 +96,9 @@ class Predicate:
     @property
     def standing(self) -> str:
         """What keeps the event from being the writer's plain assertion, in a few words; nothing if it is one."""
-        notes = [] if self.status == "asserted" else [f"{self.status} by “{self.cue.text}”" if self.cue else self.status]
+        notes = (
+            [] if self.status == "asserted" else [f"{self.status} by “{self.cue.text}”" if self.cue else self.status]
+        )
         if self.negated:
             notes.append("negated")
         if self.according_to:
@@ -106,14 +108,17 @@ class Predicate:
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Predicate:
         """Undo `dataclasses.asdict`, also after a round through JSON or msgpack."""
-        arguments = [
-            Argument(**_tuples(one) | {"conjuncts": [Phrase(**_tuples(part)) for part in one["conjuncts"]]})
-            for one in fields["arguments"]
-        ]
-        parts = {name: fields[name] and Phrase(**_tuples(fields[name])) for name in ("cue", "according_to")}
-        parts |= {"arguments": arguments, "modifiers": [Modifier(**_tuples(one)) for one in fields["modifiers"]]}
-        lists = {name: None if fields[name] is None else list(fields[name]) for name in ("words", "meaning")}
-        return cls(**_tuples(fields) | parts | lists)
+        predicate = cls(**_tuples(fields))
+        predicate.words = list(predicate.words)
+        predicate.meaning = None if predicate.meaning is None else list(predicate.meaning)
+        predicate.cue, predicate.according_to = (
+            fields[name] and Phrase(**_tuples(fields[name])) for name in ("cue", "according_to")
+        )
+        predicate.modifiers = [Modifier(**_tuples(one)) for one in fields["modifiers"]]
+        predicate.arguments = [Argument(**_tuples(one)) for one in fields["arguments"]]
+        for argument, one in zip(predicate.arguments, fields["arguments"], strict=True):
+            argument.conjuncts = [Phrase(**_tuples(part)) for part in one["conjuncts"]]
+        return predicate
 
     def to_dict(self, labels: bool = False) -> dict[str, Any]:
         data: dict[str, Any] = {

@@ -9,16 +9,16 @@ from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
 from grewpy_srl.graph.graph import LINK
 from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.analysis import Analysed, Analysis
 from grewpy_srl.labelling.choice.roles import Decision, Verdict
 from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.clauses.clause import Clause, word_of
 from grewpy_srl.labelling.clauses.words import Words, source_of
+from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.results.labelsets import label_set
 from grewpy_srl.labelling.results.meaning import meaning
 from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
-from grewpy_srl.labelling.analysis import Analysed, Analysis
-from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.results.spans import Spans
 
 _WORD_CUES = ("VERB", "AUX", "ADJ")  # Their phrase would be the whole clause above the predicate.
@@ -98,9 +98,15 @@ class Reporter:
             arguments.append(
                 Argument(head, span, text, characters, role, source, confidence, candidates, conjuncts, key)
             )
-            if spans and v.QUOTE in spans.graph.dependents[clause.verb][head] and (other := spans.other_side(head, verb)):
+            if (
+                spans
+                and v.QUOTE in spans.graph.dependents[clause.verb][head]
+                and (other := spans.other_side(head, verb))
+            ):
                 text, characters = words.at(other[1])
-                rest = replace(arguments[-1], head=other[0], span=other[1], text=text, characters=characters, conjuncts=[])
+                rest = replace(
+                    arguments[-1], head=other[0], span=other[1], text=text, characters=characters, conjuncts=[]
+                )
                 arguments = sorted([*arguments, rest], key=lambda one: one.head)
         for head, kind in clause.modifiers.items():
             if head not in verdicts:

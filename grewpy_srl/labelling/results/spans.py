@@ -51,7 +51,13 @@ class Spans(Tree):
         if self.parent[verb] != head:
             return None
         beyond = (node for node in self.children[head] if node != verb and (node < verb) != (head < verb))
-        if not (nodes := [node for node in beyond if not self.is_punctuation(node) and self.relation[node] not in self.groups["link"]]):
+        if not (
+            nodes := [
+                node
+                for node in beyond
+                if not self.is_punctuation(node) and self.relation[node] not in self.groups["link"]
+            ]
+        ):
             return None
         top = max(nodes, key=lambda node: self.last[node] - self.first[node])
         start, end = self.first[nodes[0]], self.last[nodes[-1]]

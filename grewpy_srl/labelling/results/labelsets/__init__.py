@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.analysis import Analysed
 from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels
-from grewpy_srl.lexicon.semlink import FrameNetMappings
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.lexicon.definitions import Definitions
-
+from grewpy_srl.lexicon.semlink import FrameNetMappings
 
 
 class LabelSet(Protocol):

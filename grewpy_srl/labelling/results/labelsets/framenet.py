@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.analysis import Analysed
@@ -14,7 +13,6 @@ from grewpy_srl.lexicon.classes import top_number
 from grewpy_srl.lexicon.definitions import Lists
 from grewpy_srl.lexicon.propbank import Link, Roleset
 from grewpy_srl.lexicon.semlink import FrameNetMappings
-
 
 Pair = tuple[str, str]  # a role in lower case, and a frame element
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.analysis import Analysed
 from grewpy_srl.labelling.choice.rolesets import Rolesets
@@ -13,7 +11,6 @@ from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.vocabulary import MODAL, SENSE
 from grewpy_srl.lexicon.definitions import Definitions
 from grewpy_srl.lexicon.propbank import Roleset
-
 
 
 class PropBankLabels:
@@ -42,12 +39,17 @@ class PropBankLabels:
         """Return the roleset, and the number of each argument."""
         clause = analysed.clause
         slots = dict(zip(clause.heads, clause.slots, strict=True))
-        # The two parts of an interrupted quotation are one participant, and the part without a slot repeats the other.
         whole = [one for one in predicate.arguments if one.head in slots or one.head in clause.roles]
         participants = tuple(Participant(slots.get(one.head), one.role) for one in whole)
         roleset = self.rolesets.choose(clause, analysed.decision, analysed.cued)
         if predicate.kind == "noun":
             roleset = noun_roleset(self.propbank, graph.features[clause.verb].get("lemma", ""), roleset)
-            return roleset, noun_numbers(self.numbering, participants, predicate.verb_class, roleset)
-        markers = roleset.markers if roleset else {}
-        return roleset, self.numbering.numbers(participants, predicate.verb_class, roleset, markers)
+            numbers = noun_numbers(self.numbering, participants, predicate.verb_class, roleset)
+        else:
+            numbers = self.numbering.numbers(
+                participants, predicate.verb_class, roleset, roleset.markers if roleset else {}
+            )
+        # The other part of an interrupted quotation has the number of the part that fills the slot.
+        by_head = {one.head: number for one, number in zip(whole, numbers, strict=True)}
+        by_slot = {one.slot: number for one, number in zip(whole, numbers, strict=True)}
+        return roleset, [by_head.get(one.head, by_slot[one.slot]) for one in predicate.arguments]
