@@ -120,4 +120,4 @@ def write_propbank(write, folder):
     )
     rolesets = f'<roleset id="give.00">{alias}</roleset><roleset id="give.01">{alias}<roles>{roles}</roles></roleset>'
     write(f"{folder}/give.xml", f"<frameset><predicate>{rolesets}</predicate></frameset>")
-    write(f"{folder}/broken.xml", "<frameset>")
+    write(f"{folder}/broken.xml", "<frameset><example src=not quoted></example></frameset>")

@@ -40,7 +40,7 @@ def cluster_verbs(structures: Mapping[str, Mapping[str, int]]) -> list[list[str]
 
 def verbnet_classes() -> Callable[[str], Collection[str]]:
     """Return a function that gives a verb's top classes in VerbNet as published."""
-    verbs = Labeller(disable=["corrections"]).verbs
+    verbs = Labeller(disable=["corrections"]).analyser.senses
     return cache(lambda verb: {entry.verb_class.top.name for entry in verbs.entries(verb)})
 
 

@@ -52,7 +52,7 @@ def framenet_gold(
         parsed = parallel_map("Parsing", _parse, tasks, framenet.jobs, framenet.on_progress)
         trees = {block.sent_id: block for blocks in parsed for block in blocks}
     # The gold roles depend on VerbNet as published, and not on our corrections to it.
-    verbs = Labeller(verbnet=verbnet, disable=["corrections"]).verbs
+    verbs = Labeller(verbnet=verbnet, disable=["corrections"]).analyser.senses
     corpus = GoldCorpus(f"FrameNet, {split} documents", [])
     for sentence in sentences:
         if sentence.sent_id not in trees:

@@ -90,7 +90,8 @@ def read_table(stream: Iterator[str], path: str, fields: Fields) -> Iterator[Rec
         return
     start, delimiter, header = _header(top, path, fields.text or "text")
     text_place, id_place = fields.find(header, path, start + 1)
-    rows = _rows(chain(top[start + 1 :], stream), path, start + 1, delimiter)
+    spaced = top[start].count(delimiter + " ") == top[start].count(delimiter) > 0  # typed as `id, text`
+    rows = _rows(chain(top[start + 1 :], stream), path, start + 1, delimiter, spaced)
     filled = ((line, cells) for line, cells in rows if any(map(str.strip, cells)) and cells != header)
     for number, (line, cells) in enumerate(filled, 1):
         name = cells[id_place].strip() if id_place is not None and id_place < len(cells) else ""
@@ -114,13 +115,13 @@ def _header(lines: list[str], path: str, wanted: str) -> tuple[int, str, list[st
     return max((one for one in named if one[0] == named[0][0]), key=lambda one: len(one[2]))
 
 
-def _rows(lines: Iterator[str], path: str, line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(lines: Iterator[str], path: str, line: int, delimiter: str, spaced: bool) -> Iterator[tuple[int, list[str]]]:
     """Yield each row with the number of its first line."""
     for first in lines:
         if delimiter == "\t" and _QUOTATION.search(first):  # Scrapers write TSV without quoting.
             cells, length = first.rstrip("\r\n").split("\t"), 1
         else:
-            reader = csv.reader(chain([first], lines), delimiter=delimiter, strict=True, skipinitialspace=True)
+            reader = csv.reader(chain([first], lines), delimiter=delimiter, strict=True, skipinitialspace=spaced)
             try:
                 cells, length = next(reader), reader.line_num
             except csv.Error as error:

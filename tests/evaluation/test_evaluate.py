@@ -64,7 +64,7 @@ def test_experiments_comparison_tables_and_plots(framenet):
 
 def test_missing_data_says_how_to_get_it(write):
     assert "data install verbnet-3.2" in run("evaluate", "framenet", status=1).stderr
-    assert "data install propbank" in run("evaluate", "propbank", status=1).stderr
+    assert "data install universal-propbank" in run("evaluate", "propbank", status=1).stderr
     assert "frameIndex.xml" in run("uniformity", "--framenet", ".", status=1).stderr
 
 

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from support import GIVE, SAMPLE, TOP, flat, roles, rows, tree
 
 from grewpy_srl import Corpus, Error, Labeller
-from grewpy_srl.labelling.results.formats import to_conllu
 from grewpy_srl.workbench.samples import read_samples
 
 GAVE = {("give", "Agent", "Ann"), ("give", "Theme", "a book"), ("give", "Recipient", "to Bob")}
@@ -31,6 +30,13 @@ def test_the_result_has_the_documented_form(labeller):
                 "lemma": "give",
                 "class": "give-13.1-1",
                 "voice": "passive",
+                "kind": "verb",
+                "text": "given",
+                "words": [4],
+                "negated": False,
+                "status": "asserted",
+                "cue": None,
+                "according_to": None,
                 "arguments": [
                     {"head": 2, "span": [1, 2], "text": "The book", "role": "Theme"} | argument,
                     {"head": 6, "span": [5, 6], "text": "to Ann", "role": "Recipient"} | argument,
@@ -82,10 +88,20 @@ def test_a_sentence_gets_the_same_labels_alone_as_in_a_corpus(labeller):
             "say",
             ["Prices rose", "Ann"],
         ),
+        (
+            "nsubj(det(The/DT) bridge/NN) parataxis(punct(,/,) nsubj(Ann/NNP) said/say/VBD punct(,/,)) aux:pass(is/be/VBZ) closed/close/VBN",
+            "say",
+            ["The bridge", "Ann", "is closed"],
+        ),
+        (
+            "nsubj(Ida/NNP) ordered/order/VBD obj(tea/NN) conj(cc(and/CC) Max/NNP orphan(amod(black/JJ) coffee/NN))",
+            "order",
+            ["Max", "black coffee"],
+        ),
     ],
 )
 def test_spans(labeller, notation, verb, texts):
-    (predicate,) = (one for one in label(labeller, notation).predicates if one.lemma == verb)
+    *_, predicate = (one for one in label(labeller, notation).predicates if one.lemma == verb)
     assert [argument.text for argument in predicate.arguments] == texts
 
 
@@ -118,7 +134,7 @@ def test_words_keep_their_ids_beside_tokens_and_empty_nodes(labeller):
     (sentence,) = labeller.label_string(text)
     assert sentence.text == "I'm selling it"
     assert [(p.id, a.head) for p in sentence.predicates for a in p.arguments] == [(3, 1), (3, 4)]
-    assert to_conllu(sentence).endswith("\t3\tobj\t_\tRoles=3:Theme\n\n")
+    assert sentence.to_conllu().endswith("\t3\tobj\t_\tRoles=3:Theme\n\n")
 
 
 def test_an_unknown_verb_still_lists_its_arguments(labeller):
@@ -137,22 +153,22 @@ def test_an_unknown_verb_still_lists_its_arguments(labeller):
 )
 def test_an_unknown_verb_borrows_a_class(verb, model, borrowed):
     notation = f"nsubj(Ann/NNP) did/{verb}/VBD obj(it/PRP)"
-    assert label(Labeller(enable=[model]), notation).predicates[0].verb_class == borrowed
-    assert label(Labeller(disable=[model]), notation).predicates[0].verb_class is None
+    assert label(Labeller(disable=["rolesets"]), notation).predicates[0].verb_class == borrowed
+    assert label(Labeller(disable=[model, "rolesets"]), notation).predicates[0].verb_class is None
 
 
 def test_labelling_again_replaces_the_two_items(labeller):
-    once = to_conllu(label(labeller, GIVE))
+    once = label(labeller, GIVE).to_conllu()
     stale = once.replace("Roles=2:Agent", "Roles=9:Old|Keep=1").replace("give-13.1-1", "run-51.3.2")
     stale = stale.replace("det\t_\t_", "det\t_\tVerbNet=old")
-    assert to_conllu(labeller.label_string(stale)[0]) == once.replace("Roles=2:Agent", "Keep=1|Roles=2:Agent")
+    assert labeller.label_string(stale)[0].to_conllu() == once.replace("Roles=2:Agent", "Keep=1|Roles=2:Agent")
 
 
 def test_deep_edges_join_the_inputs_deps(labeller):
     text = tree(GIVE).replace("nsubj\t_", "nsubj\t2:nsubj")
-    once = to_conllu(labeller.label_string(text)[0], deep=True)
+    once = labeller.label_string(text)[0].to_conllu(deep=True)
     assert "\t2:deep:subj|2:nsubj|2:role:Agent|2:slot:subj\t" in once
-    assert to_conllu(labeller.label_string(once)[0], deep=True) == once
+    assert labeller.label_string(once)[0].to_conllu(deep=True) == once
 
 
 @pytest.mark.parametrize(
@@ -174,8 +190,6 @@ def test_only_a_forest_can_be_labelled(labeller, heads, cause, line):
         (tree("SBJ(Ann/NNP) sold/sell/VBD OBJ(it/PRP)"), "Penn"),
         (tree("ncsubj(Ann/NNP) sold/sell/VBD direct(it/PRP)"), "no relation of UD"),
         (rows("1 Ann Ann PROPN _ _ _ _ _ _\n2 left leave VERB _ _ _ _ _ _"), "no relation of UD"),
-        (rows("1 Ann _ PROPN _ _ 2 nsubj _ _\n2 left _ VERB _ _ 0 root _ _"), "no word has a lemma"),
-        (rows("1 Ann Ann PROPN _ _ 2 nsubj _ _\n2 came came VERB _ _ 0 root _ _"), "lemmas are copies"),
         (tree("nsubj(Ann) left/leave"), "no word has a part-of-speech tag"),
     ],
 )

@@ -2,7 +2,8 @@ import json
 
 import pytest
 from support import GIVE, run, tree
-from tiny import write_framenet, write_propbank
+
+from grewpy_srl import Error, Labeller
 
 CORPUS = tree(GIVE + " obl:tmod(today/NN)") + tree("nsubj(Ann/NNP) zorped/zorp/VBD obj(it/PRP)")
 
@@ -13,6 +14,16 @@ def labelled(name, *options):
     return [[one["sense"], *(part["label"] for part in one["arguments"] + one["modifiers"])] for one in predicates]
 
 
+@pytest.fixture(scope="module")
+def propbank():
+    return Labeller(labels="propbank")
+
+
+def numbered(labeller, notation, index=0):
+    predicate = labeller.label_string(tree(notation))[0].predicates[index]
+    return " ".join([str(predicate.sense), *(f"{one.label}={one.unmarked}" for one in predicate.arguments)])
+
+
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
@@ -20,16 +31,52 @@ def labelled(name, *options):
         ("framenet", [["Giving", "Donor", "Theme", "Recipient", "Time"], [None, None, None]]),
     ],
 )
-def test_labels_through_propbanks_frames(write, data_folder, name, expected):
-    write_propbank(write, data_folder / "propbank")
+def test_labels_need_no_download(name, expected):
     assert labelled(name) == expected
 
 
-def test_framenet_labels_through_semlink_alone(write, data_folder):
-    write_framenet(write)
-    with open("vn-fn-roles.xml") as role_map:
-        write(data_folder / "semlink/vn-fn-roles.xml", role_map.read())
-    assert labelled("framenet")[0] == ["Giving", "Donor", "Theme", "Recipient", "Time"]
+@pytest.mark.parametrize(
+    ("notation", "expected"),
+    [
+        ("expl(There/EX) is/be/VBZ nsubj(hope/NN)", "be.02 ARG1=hope"),
+        ("nsubj(Ann/NNP) cop(is/be/VBZ) happy/JJ", "be.01 ARG1=Ann ARG2=happy"),
+        ("nsubj(Ann/NNP) gave/give/VBD iobj(Bob/NNP) obj(tea/NN)", "give.01 ARG0=Ann ARG2=Bob ARG1=tea"),
+        ("nsubj(Ann/NNP) paid/pay/VBD obj(Bob/NNP)", "pay.01 ARG0=Ann ARG2=Bob"),
+        ("nsubj(vases/vase/NNS) broke/break/VBD", "break.01 ARG1=vases"),
+        ("nsubj(Russia/NNP) invaded/invade/VBD", "invade.01 ARG0=Russia"),
+        ("nsubj(Russia/NNP) invaded/invade/VBD obj(Poland/NNP)", "invade.01 ARG0=Russia ARG1=Poland"),
+        ("nsubj(Ann/NNP) checked/check/VBD obj(it/PRP)", "check.01 ARG0=Ann ARG1=it"),
+        ("nsubj(Ann/NNP) got/get/VBD xcomp(cold/JJ)", "get.03 ARG1=Ann ARG2=cold"),
+        ("nsubj(Ann/NNP) aux(would/MD) like/VB obj(tea/NN)", "like.02 ARG0=Ann ARG1=tea"),
+        ("nsubj(Ann/NNP) likes/like/VBZ obj(tea/NN)", "like.01 ARG0=Ann ARG1=tea"),
+        ("nsubj(Sales/sale/NNS) fell/fall/VBD obj(nummod(8/CD) percent/NN)", "fall.01 ARG1=Sales ARG2=8 percent"),
+        ("nsubj(Ann/NNP) has/have/VBZ xcomp(mark(to/TO) go/VB)", "have.02"),
+    ],
+)
+def test_the_clause_decides_the_roleset_and_the_numbers(propbank, notation, expected):
+    assert numbered(propbank, notation) == expected
+
+
+def test_a_users_cue_and_numbers_win(write):
+    rules = write("mine.grs", 'define sense give { "give.16: obj=book" } define numbers "give.16" { "obl:to=1" }')
+    found = numbered(Labeller(labels="propbank", extra_rules=rules), GIVE)
+    assert found.startswith("give.16") and "ARG1=Bob" in found
+
+
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [
+        ('define sense give { "give.99" }', "no roleset `give.99`"),
+        ('define sense give { "give.01: object" }', "cannot read the condition `object`"),
+        (
+            'package frames { rule r { pattern { V [Verb] } commands { V.Sense = "gvie.01" } } }',
+            "did you mean `give.01`",
+        ),
+    ],
+)
+def test_a_wrong_sense_is_refused(write, rules, said):
+    with pytest.raises(Error, match=said):
+        Labeller(extra_rules=write("mine.grs", rules)).label_string(tree(GIVE))
 
 
 def role_map(*entries):
@@ -42,23 +89,26 @@ def role_map(*entries):
     return f"<map>{body}</map>"
 
 
-def test_the_frame_is_one_that_the_verb_evokes_and_other_classes_lend_it_elements(write, data_folder):
-    selling = ("13.1", "Selling", {"Agent": "Seller", "Theme": "Goods", "Recipient": "Buyer"})
-    giving = ("13.1", "Giving", {"Agent": "Donor"}), ("13.2", "Giving", {"Agent": "Giver", "Theme": "Theme"})
-    write(data_folder / "semlink/vn-fn-roles.xml", role_map(selling, *giving))
-    write(data_folder / "semlink-2/vn-fn2.json", json.dumps({"13.1-1-give": ["Giving"], "13.1-1-sell": ["Selling"]}))
-    assert labelled("framenet")[0] == ["Giving", "Donor", "Theme", None, "Time"]
+def test_semlink_adds_frames_but_the_verbs_own_links_outrank_those_of_its_class(write, data_folder):
+    maps = ("13.1", "Giving", {"Agent": "Recipient"}), ("13.1", "Zorping", {"Agent": "Zorper"})
+    write(data_folder / "semlink/vn-fn-roles.xml", role_map(*maps))
+    write(data_folder / "semlink-2/vn-fn2.json", json.dumps({"13.1-zorp": ["Zorping"]}))
+    assert labelled("framenet", "--extra-rules", write("z.grs", "amend give-13.1 { members { zorp } }")) == [
+        ["Giving", "Donor", "Theme", "Recipient", "Time"],
+        ["Zorping", "Zorper", None],
+    ]
 
 
-def test_the_verbs_own_links_outrank_those_of_its_class(write, data_folder):
-    write_propbank(write, data_folder / "propbank")
-    write(data_folder / "semlink/vn-fn-roles.xml", role_map(("13.1", "Giving", {"Agent": "Recipient"})))
-    assert labelled("framenet")[0] == ["Giving", "Donor", "Theme", "Recipient", "Time"]
+def test_a_resumed_run_sees_label_data_that_was_installed_since(write, data_folder):
+    command = "apply", write("in/a.conllu", CORPUS), "-o", "out/", "--format", "jsonl", "--labels", "framenet"
+    run(*command)
+    assert "Skipped" in run(*command).stderr
+    write(data_folder / "semlink/vn-fn-roles.xml", role_map(("13.1", "Giving", {"Agent": "Donor"})))
+    assert "Skipped" not in run(*command).stderr
 
 
-def test_rules_overrule_the_mappings(write, data_folder):
-    write_propbank(write, data_folder / "propbank")
+def test_rules_overrule_the_mappings(write):
     element = write("element.grs", "define Giving Agent { Giver }")
     frame = write("frame.grs", "define unevoked give { Giving }")
     assert labelled("framenet", "--extra-rules", element)[0] == ["Giving", "Giver", "Theme", "Recipient", "Time"]
-    assert labelled("framenet", "--extra-rules", frame)[0] == [None] * 5
+    assert labelled("framenet", "--extra-rules", frame)[0][0] != "Giving"

@@ -7,7 +7,6 @@ from support import GIVE, TOP, run, tree
 
 from grewpy_srl import Labeller
 from grewpy_srl.lexicon.catalogue import nltk_folder
-from grewpy_srl.lexicon.wordnet import WordNetTables
 
 # A class of our own invention, with the traps of VerbNet's XML.
 CLASS = """<VNCLASS ID="zorp-13.1">
@@ -83,10 +82,10 @@ def test_the_index_finds_every_member_of_the_shipped_lexicon():
 
 
 def test_the_wordnet_tables():
-    tables = WordNetTables()
+    tables = Labeller().pipeline.wordnet
     assert tables.count("give%2:40:00") > tables.count("hock%2:40:00")
-    assert "animate" in tables.noun_features("dog").split()
-    assert "animate" not in tables.noun_features("hammer").split()
+    assert "animate" in tables.nouns["dog"].split()
+    assert "animate" not in tables.nouns["hammer"].split()
     assert "pilfer%2:40:00" in tables.neighbours("purloin")
 
 

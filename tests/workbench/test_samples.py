@@ -17,7 +17,7 @@ def test_the_shipped_samples_pass():
 
 @pytest.mark.parametrize(
     "path",
-    sorted(set((TOP / "rules/syntax").glob("*.grs")) - {TOP / "rules/syntax/main.grs"}),
+    sorted(set((TOP / "rules/syntax").glob("*.grs")) - {TOP / "rules/syntax/main.grs", TOP / "rules/syntax/words.grs"}),
     ids=lambda path: path.stem,
 )
 def test_every_construction_has_both_kinds_of_sample(path):

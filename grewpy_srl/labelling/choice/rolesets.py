@@ -31,8 +31,8 @@ class Rolesets:
         self.propbank, self.weights = propbank, weights
         self._cues: dict[str, list[Cue]] = {}
         # The cue with the most conditions goes first, and of equals the last written.
-        for cue in sorted(cues[::-1], key=lambda cue: -len(cue.conditions)):
-            self._cues.setdefault(cue.verb, []).append(cue)
+        for cue in sorted(cues, key=lambda cue: len(cue.conditions)):
+            self._cues.setdefault(cue.verb, []).insert(0, cue)
         self.classes: Memo[str, frozenset[str]] = Memo(self._classes)
         """The numbers of the top classes that a roleset is linked to."""
 

@@ -30,7 +30,7 @@ def with_labels(graph: Graph, predicates: Sequence[Predicate], deep: bool) -> st
         if predicate.verb_class and not predicate.gapped:
             added.setdefault(predicate.id, []).append(f"{v.CLASS}={_safe(predicate.verb_class)}")
         for argument in predicate.arguments:
-            if argument.role:
+            if argument.role and not argument.continuation:
                 roles.setdefault(argument.head, []).append(f"{predicate.id}:{_safe(argument.role)}")
     for head, pairs in roles.items():
         added.setdefault(head, []).insert(0, f"{v.ROLES}={','.join(dict.fromkeys(pairs))}")

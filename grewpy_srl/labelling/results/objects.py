@@ -50,6 +50,8 @@ class Argument(Phrase):
     conjuncts: list[Phrase] = field(default_factory=list)
     slot: str | None = None
     label: str | None = None
+    continuation: bool = False
+    """Whether it is the other part of a quotation that its verb interrupts."""
     unmarked: str | None = None
     """The text without its preposition or possessive ending, if labels or the meaning were asked for."""
 
@@ -58,6 +60,8 @@ class Argument(Phrase):
         data["role"], data["source"], data["confidence"] = self.role, self.source, self.confidence
         if len(self.candidates) > 1:
             data["candidates"] = list(self.candidates)
+        if self.continuation:
+            data["continuation"] = True
         if self.conjuncts:
             data["conjuncts"] = [conjunct.to_dict() for conjunct in self.conjuncts]
         return data

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from grewpy_srl.engine import Run
 from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
@@ -98,16 +96,11 @@ class Reporter:
             arguments.append(
                 Argument(head, span, text, characters, role, source, confidence, candidates, conjuncts, key)
             )
-            if (
-                spans
-                and v.QUOTE in spans.graph.dependents[clause.verb][head]
-                and (other := spans.other_side(head, verb))
-            ):
-                text, characters = words.at(other[1])
-                rest = replace(
-                    arguments[-1], head=other[0], span=other[1], text=text, characters=characters, conjuncts=[]
-                )
-                arguments = sorted([*arguments, rest], key=lambda one: one.head)
+            is_quote = spans and v.QUOTE in spans.graph.dependents[clause.verb][head]
+            if spans and is_quote and (other := spans.other_side(head, verb)):
+                decided = role, source, confidence, candidates, [], key
+                arguments.append(Argument(*other, *words.at(other[1]), *decided, continuation=True))
+                arguments.sort(key=lambda one: one.head)
         for head, kind in clause.modifiers.items():
             if head not in verdicts:
                 span, slot = spans.of(head, verb, clause) if spans else (head, head), slots.get(head)

@@ -43,7 +43,7 @@ class Sentence:
             if not predicate.gapped:
                 graph.set_feature(predicate.id, v.CLASS, predicate.verb_class)
             for argument in predicate.arguments:
-                if argument.role:
+                if argument.role and not argument.continuation:
                     graph.link(predicate.id, f"{v.ROLE}:{argument.role}", argument.head)
         return graph
 

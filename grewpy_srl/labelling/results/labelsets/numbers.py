@@ -98,7 +98,7 @@ class Numbering:
         elif subject is not None and first is None and numbers[:2] == ["0", "1"]:
             role = participants[subject].role or ""
             linked = {link.number for link in self._links(roleset, role) if not link.is_to_frame}
-            if "0" not in linked and role in roles["undergoer"]:
+            if "0" not in linked and ("1" in linked or role in roles["undergoer"]):
                 order = [None, subject]  # "The vase broke"
         elif subject is None and numbers[:1] != ["0"] and len(numbers) < 2:
             order = [first, second]

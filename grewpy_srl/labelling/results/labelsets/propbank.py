@@ -39,7 +39,7 @@ class PropBankLabels:
         """Return the roleset, and the number of each argument."""
         clause = analysed.clause
         slots = dict(zip(clause.heads, clause.slots, strict=True))
-        whole = [one for one in predicate.arguments if one.head in slots or one.head in clause.roles]
+        whole = [one for one in predicate.arguments if not one.continuation]
         participants = tuple(Participant(slots.get(one.head), one.role) for one in whole)
         roleset = self.rolesets.choose(clause, analysed.decision, analysed.cued)
         if predicate.kind == "noun":
