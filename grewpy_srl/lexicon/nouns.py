@@ -146,23 +146,20 @@ class NounFacts:
 
     def _genitives(self, verb: str | None, roleset: Roleset | None) -> tuple[str, str]:
         """Return the slot of a possessive that stands alone, and that of a phrase with `of`."""
-        frames = self._frames(verb, roleset)
-        shown: dict[str, set[str | None]] = {}
-        for number, words in roleset.noun_markers.items() if roleset else ():
-            for word in words:
-                shown.setdefault(word, set()).add(_slot(roleset, number) if roleset else None)
+        frames, (possessive, of) = self._frames(verb, roleset), (_shown(roleset, one) for one in (POSSESSIVE, _OF))
         if roleset and (len(roleset.functions) < 2 or "0" not in roleset.functions):
             return SUBJECT, SUBJECT
-        of = shown.get(_OF, set())
         if not _transitive(frames) and OBJECT not in of:
             return SUBJECT, AGENT if roleset and roleset.functions["0"] == "PAG" else SUBJECT
-        affects = any(role in _AFFECTED for role in _objects(frames[:1]))
-        possessive = shown.get(POSSESSIVE, set())
+        senses = self.wordnet.lemmas(verb, "v")[:1] if verb else []
+        if frames:
+            affects = any(role in _AFFECTED for role in _objects(frames[:1]))
+        else:  # A verb that neither VerbNet nor WordNet has is mostly a science's word for a change.
+            affects = verb is not None and all(_field(sense) == "change" for sense in senses)
         with_of = EITHER if SUBJECT in of else OBJECT
         if possessive == {OBJECT} or (affects and possessive != {SUBJECT}):
             return OBJECT, with_of
-        senses = self.wordnet.lemmas(verb, "v") if verb else []
-        return EITHER if senses and _DONE_TO_SOMEBODY in senses[0].frame_ids() else SUBJECT, with_of
+        return EITHER if affects or any(_DONE_TO_SOMEBODY in one.frame_ids() for one in senses) else SUBJECT, with_of
 
     def _frames(self, verb: str | None, roleset: Roleset | None) -> list[Frame]:
         """Return the verb's frames, in the classes of the roleset if it has any."""
@@ -182,6 +179,11 @@ def _verb(noun: str, roleset: Roleset) -> str | None:
 def _slot(roleset: Roleset, number: str) -> str | None:
     """The first two numbers are the subject and the object."""
     return dict(zip(sorted(roleset.functions), (SUBJECT, OBJECT), strict=False)).get(number)
+
+
+def _shown(roleset: Roleset | None, marker: str) -> set[str | None]:
+    """Return the slots that a marker has in PropBank's examples of the nouns."""
+    return {_slot(roleset, n) for n, words in roleset.noun_markers.items() if marker in words} if roleset else set()
 
 
 def _objects(frames: Iterable[Frame]) -> Iterator[str]:
