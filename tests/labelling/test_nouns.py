@@ -53,3 +53,10 @@ def test_the_shipped_prepositions_follow_from_the_rolesets(labeller):
     shipped = {tuple(line.split("\t")) for line in lines if line.startswith("attack\t")}
     assert ("attack", "on", "obj") in shipped
     assert set(facts.prepositions("attack")) == shipped
+
+
+def test_a_light_verb_is_imported_with_the_verb_of_its_noun(labeller, tmp_path):
+    aliases = '<alias pos="n">decision</alias><alias pos="l">make_decision</alias><alias pos="l">make_sure</alias>'
+    (tmp_path / "decide.xml").write_text(f'<frameset><roleset id="decide.01">{aliases}</roleset></frameset>')
+    facts = NounFacts(labeller.pipeline.propbank, labeller.lexicon, None)
+    assert list(facts.light_verbs(tmp_path)) == [("make", "decision", "decide")]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grewpy_srl.labelling.clauses.clause import SLOTS
 from grewpy_srl.labelling.results.labelsets.numbers import Numbering, Participant
-from grewpy_srl.labelling.vocabulary import SLOT, SUBJECT
+from grewpy_srl.labelling.vocabulary import NOMINAL, OBJECT, SLOT, SUBJECT
 from grewpy_srl.lexicon.propbank import PropBank, Roleset
 
 _CHANGED = "Patient", "Result"  # VerbNet's roles for what an event changes or makes
@@ -33,6 +33,8 @@ def noun_numbers(
 def _without_doubtful_role(participant: Participant, roleset: Roleset) -> Participant:
     """A noun can leave its object unsaid, so a subject that stands alone need not be what the event befalls."""
     slot, role = participant
+    if slot and slot.name == OBJECT and slot.type != NOMINAL:
+        return Participant(slot, None)  # A clause that completes the noun is numbered by its place and its marker.
     if slot is None or slot.name != SUBJECT or role in _CHANGED:
         return participant
     linked = {link.number for link in roleset.links if link.role == (role or "").lower() and not link.is_to_frame}
