@@ -29,6 +29,7 @@ MODELS = {
     "predicate-noun": False,
     "class-slot": False,
     "slot": True,
+    "noun-preferences": False,
     "bootstrap": False,
     "frame-order": True,
 }

@@ -79,7 +79,7 @@ class Numbering:
                     yield index, number, FUNCTION
                 if by_position.get(index) == number:
                     yield index, number, POSITION
-                if slot and (slot.sure or not self.definitions.propbank[role or ""]):
+                if slot and not (oblique and self.definitions.propbank[role or ""]):
                     yield index, number, LEFT_OVER
 
     def _by_position(self, participants: tuple[Participant, ...], roleset: Roleset | None) -> dict[int, str]:
@@ -88,21 +88,22 @@ class Numbering:
         bare = {one.slot.name: index for index, one in enumerate(participants) if one.slot}
         subject, first, second = (bare.get(name) for name in (SUBJECT, OBJECT, SECOND_OBJECT))
         numbers = sorted(functions)
+        subject_role, first_role = (None if index is None else participants[index].role for index in (subject, first))
+        subject_links, first_links = (self._linked_numbers(roleset, role) for role in (subject_role, first_role))
         order: list[int | None] = [subject, first, second]
-        if (
-            first is not None
-            and participants[first].role in roles["receiver"]
-            and "GOL" in map(functions.get, numbers[2:3])
-        ):
-            order = [subject, second, first]  # "gave Ann a book", "told Ann"
-        elif subject is not None and first is None and numbers[:2] == ["0", "1"]:
-            role = participants[subject].role or ""
-            linked = {link.number for link in self._links(roleset, role) if not link.is_to_frame}
-            if "0" not in linked and ("1" in linked or role in roles["undergoer"]):
-                order = [None, subject]  # "The vase broke"
+        if numbers[:2] == ["0", "1"] and subject_links == {"1"} and "1" not in first_links:
+            order = [None, subject, first, second]  # "The vase broke", "The sign means danger"
+        elif numbers[:2] == ["0", "1"] and first is None and not subject_links and subject_role in roles["undergoer"]:
+            order = [None, subject]
+        elif numbers[:3] == ["0", "1", "2"] and "1" not in first_links and (first_links == {"2"} or second is not None):
+            if functions["2"] == "GOL" or first_role in roles["receiver"]:
+                order = [subject, second, first]  # "gave Ann a book", "told Ann"
         elif subject is None and numbers[:1] != ["0"] and len(numbers) < 2:
             order = [first, second]
         return {index: number for index, number in zip(order, numbers, strict=False) if index is not None}
+
+    def _linked_numbers(self, roleset: Roleset | None, role: str | None) -> set[str]:
+        return {link.number for link in self._links(roleset, role or "") if not link.is_to_frame}
 
     def _links(self, roleset: Roleset | None, role: str) -> list[Link]:
         return [link for link in roleset.links if link.role in self.role_names[role]] if roleset else []
