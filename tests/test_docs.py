@@ -5,6 +5,7 @@ saved under it. A block marked `spacy` needs the model. The commands of an `sh` 
 so only their options are checked.
 """
 
+import csv
 import json
 import os
 import re
@@ -79,6 +80,16 @@ def test_examples(page, with_spacy, write, request):
 def test_the_json_example_is_real_output(labeller):
     (text,) = (text for kind, _, text in blocks(TOP / "docs/labelling.md") if kind == "json")
     assert json.loads(text) == next(labeller.label_file(SAMPLE)).to_dict()
+
+
+def test_the_readmes_rows_are_real_output(labeller, spacy_model):
+    rows = {
+        (one["sentence"], one["doer"], one["predicate"], one["undergoer"], one["status"], one["according_to"] or "")
+        for one in labeller.events(row["text"] for row in csv.DictReader((TOP / "corpora/news.csv").read_text().splitlines()))
+    }
+    table = re.findall(r"^\| (\w.*\.) \|(.*)\|$", (TOP / "README.md").read_text(encoding="utf-8").split("```")[0], re.MULTILINE)
+    assert len(table) == 4
+    assert {(text, *map(str.strip, cells.split("|"))) for text, cells in table} <= rows
 
 
 def test_the_table_of_models_has_the_real_defaults():
