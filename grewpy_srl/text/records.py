@@ -17,7 +17,7 @@ MAX_DOCUMENT = 50_000_000
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20  # above the header, as spreadsheets have them
 # A cell that starts with a quotation mark, closes it and goes on: the mark belongs to the text.
-_QUOTATION = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+"[^"\t\r\n]')
+_QUOTATION = re.compile(r'(?:(?:"(?:[^"]|"")*+"|[^"\t][^\t]*+|)\t)*"(?:[^"\t]|"")*+"[^"\t\r\n]')
 
 
 class Record(NamedTuple):
@@ -118,7 +118,7 @@ def _header(lines: list[str], path: str, wanted: str) -> tuple[int, str, list[st
 def _rows(lines: Iterator[str], path: str, line: int, delimiter: str, spaced: bool) -> Iterator[tuple[int, list[str]]]:
     """Yield each row with the number of its first line."""
     for first in lines:
-        if delimiter == "\t" and _QUOTATION.search(first):  # Scrapers write TSV without quoting.
+        if delimiter == "\t" and _QUOTATION.match(first):  # Scrapers write TSV without quoting.
             cells, length = first.rstrip("\r\n").split("\t"), 1
         else:
             reader = csv.reader(chain([first], lines), delimiter=delimiter, strict=True, skipinitialspace=spaced)

@@ -64,6 +64,10 @@ def test_any_text_comes_back_from_a_table(tmp_path_factory, texts, delimiter):
     assert ["".join(text.split()) for text in read(path).values()] == ["".join(text.split()) for text in texts]
 
 
+def test_a_quoted_cell_may_hold_a_tab_before_a_quotation_mark(write):
+    assert read(write("a.tsv", 'id\ttext\n7\t"Go\t"";"\n')) == {"7": 'Go\t";'}
+
+
 def test_a_scrapers_tsv_keeps_its_quotation_marks(write):
     assert read(write("a.tsv", 'text\tid\n"No," she said.\t7\n')) == {"7": '"No," she said.'}
 
