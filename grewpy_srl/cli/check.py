@@ -16,19 +16,22 @@ from grewpy_srl.workbench.profile import profile
 
 @click.command("check")
 @click.argument("paths", nargs=-1, required=True)
-@click.option("--corpus", multiple=True, help="Also report how often each rule fires here, and its time.")
-@click.option("--strat", default="main", show_default=True, metavar="NAME", help="The strategy to run on the corpus.")
+@click.option("--corpus", multiple=True, help="Learn the tagset here, and report how often each rule fires.")
+@click.option("--strat", metavar="NAME", help="The strategy to run on the corpus. Default: main, if there is one.")
 @common.config_option
 @common.format_option("pretty", "json")
 @rule_options
 def command(
-    paths: tuple[str, ...], corpus: tuple[str, ...], strat: str, config: str, form: str | None, **options: Any
+    paths: tuple[str, ...], corpus: tuple[str, ...], strat: str | None, config: str, form: str | None, **options: Any
 ) -> None:
     """Look for faults in rule files or folders. Errors give exit status 1; warnings do not."""
     corpus += tuple(filter(is_corpus, paths))
-    results = check([path for path in paths if not is_corpus(path)], config, make_settings(options))
     with Corpus(corpus).rereadable() as blocks:
-        profiles = [profile(one.subject, blocks, strat) for one in results if one.subject and corpus]
+        results = check([path for path in paths if not is_corpus(path)], config, make_settings(options), blocks)
+        subjects = {
+            id(one.subject): one.subject for one in results if one.subject and corpus and (strat or one.has_main)
+        }
+        profiles = [profile(subject, blocks, strat or "main") for subject in subjects.values()]
     findings = [finding for result in results for finding in result.findings]
     data = {"findings": [finding.to_dict() for finding in findings], "profiles": list(map(asdict, profiles))}
     common.emit(form, None, data, [*(part for one in profiles for part in profile_view(one)), *check_view(results)])

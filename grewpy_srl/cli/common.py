@@ -16,6 +16,7 @@ from grewpy_srl.corpus.inputs import Corpus
 from grewpy_srl.corpus.output import check_target, is_stream, open_output, printable
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import Error
+from grewpy_srl.graph import CONFIGS
 from grewpy_srl.text.documents import Documents
 
 if TYPE_CHECKING:
@@ -26,10 +27,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 corpus_argument = click.argument("corpus", nargs=-1, required=True)
 output_option = click.option("-o", "--output", metavar="FILE", help="Write here; replaced only if the run succeeds.")
 config_option = click.option(
-    "--config", type=click.Choice(["ud", "sud"]), default="ud", show_default=True, help="How edge labels are spelled."
-)
-request_option = click.option(
-    "--request", "requests", required=True, multiple=True, metavar="R", help="A request, or a file that holds one."
+    "--config",
+    "-config",
+    type=click.Choice(list(CONFIGS)),
+    default="ud",
+    show_default=True,
+    help="How edge labels are spelled.",
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 
@@ -119,6 +122,7 @@ def running(
     scheduler: str | None = None,
     reading: Mapping[str, Any] | None = None,
     holds_input: bool = False,
+    quiet: bool = False,
 ) -> Iterator[tuple[Corpus, Workers]]:
     """Yield the corpus and the workers, with a progress bar on a terminal that the results do not go to."""
     check_target(output)  # before the corpus is opened, since only that may be replaced
@@ -132,7 +136,7 @@ def running(
         say(f"warning: {error}")
 
     with ExitStack() as stack:
-        if sys.stderr.isatty() and not to_terminal(output):
+        if sys.stderr.isatty() and not to_terminal(output) and not quiet:
             from grewpy_srl.render.terminal import progress_bars
 
             update, size = stack.enter_context(progress_bars()), corpus.size

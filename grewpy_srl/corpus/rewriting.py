@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,14 +11,17 @@ from itertools import tee
 from typing import Any, NamedTuple
 
 from grewpy_srl.corpus.columns import Columns
+from grewpy_srl.corpus.tables import tsv_row
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.engine import Match, Query, RuleSet
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block, Graph, read_graph, write_graph
 from grewpy_srl.graph.reader import ID
 from grewpy_srl.graph.writer import with_sent_id
+from grewpy_srl.language.parser import parse_key
 
 Tally = Counter[tuple[str | None, ...]]
+_REVERSED_LABEL = re.compile(r"-\w[\w:@$/.]*")
 
 
 class Transformed(NamedTuple):
@@ -65,7 +69,7 @@ class _Transform:
 
     def _write(self, graph: Graph, block: Block) -> str:
         try:
-            return write_graph(graph) if graph.journal else block.unchanged
+            return write_graph(graph) if graph.journal or (graph.source and graph.source.irregular) else block.unchanged
         except CorpusError as error:
             error.hint = f"mend the rule that makes it; `trace --grs {self.rules.path}` shows which"
             raise
@@ -93,14 +97,19 @@ class Hits:
         return self.block.meta.get("text") or " ".join(self.words.values())
 
 
-def grep(query: Query, corpus: Iterable[Block], workers: Workers | None = None) -> Iterator[Hits]:
-    """Yield the sentences in which a request matches."""
-    return (hits for hits in (workers or Workers()).map(_Grep(query), corpus) if hits)
+def grep(
+    query: Query, corpus: Iterable[Block], workers: Workers | None = None, keys: Sequence[str] = ()
+) -> Iterator[Hits]:
+    """Yield the sentences in which a request matches. Each match has the values of any clustering keys."""
+    for key in keys:
+        parse_key(key)
+    return (hits for hits in (workers or Workers()).map(_Grep(query, keys), corpus) if hits)
 
 
 @dataclass
 class _Grep:
     query: Query
+    keys: Sequence[str]
 
     def __call__(self, block: Block) -> Hits | None:
         graph = read_graph(block, self.query.config)
@@ -109,21 +118,22 @@ class _Grep:
             return None
         ids = ["0", *(row[ID] for row in graph.source.rows)]
         words = {name: graph.features[node]["form"] for node, name in enumerate(ids) if node}
-        return Hits(block, words, [_describe(match, ids) for match in matches])
+        return Hits(block, words, [_describe(match, ids, self.keys) for match in matches])
 
     def skip(self, block: Block) -> None:
         return None
 
 
-def _describe(match: Match, ids: list[str]) -> dict[str, Any]:
+def _describe(match: Match, ids: list[str], keys: Sequence[str]) -> dict[str, Any]:
     features = match.graph.features
-    return {
+    described: dict[str, Any] = {
         "nodes": {name: {"id": ids[node], "form": features[node]["form"]} for name, node in match.nodes.items()},
         "edges": {
             name: {"source": ids[source], "label": label, "target": ids[target]}
             for name, (source, label, target) in match.edges.items()
         },
     }
+    return described | {"keys": {key: match.value(key) for key in keys}} if keys else described
 
 
 def count(query: Query, corpus: Iterable[Block], keys: Sequence[str] = (), workers: Workers | None = None) -> Tally:
@@ -136,9 +146,8 @@ def count_each(
     queries: Mapping[str, Query], corpus: Iterable[Block], keys: Sequence[str] = (), workers: Workers | None = None
 ) -> Tally:
     """Count several requests in one pass. The first value is a request's name; one without a match has a count of 0."""
-    for query in queries.values():
-        for key in keys:
-            query.check_key(key)
+    for key in keys:
+        parse_key(key)
     tally = Tally()
     for values in (workers or Workers()).map(_Count(queries, keys), corpus):
         tally.update(values)
@@ -155,6 +164,18 @@ def tally_records(tally: Tally, keys: Sequence[str]) -> list[dict[str, Any]]:
         else [((), tally[()])]
     )
     return [dict(zip(keys, values, strict=True)) | {"count": count} for values, count in rows]
+
+
+def tally_tsv(records: Iterable[Mapping[str, Any]], keys: Sequence[str]) -> str:
+    """Return records as a table, with a column for each key and one for the count."""
+
+    def cell(key: str, value: object) -> str:
+        # The sign in `-obj` is the key's own, and a spreadsheet can run nothing in a bare label.
+        is_bare = "<->" in key and _REVERSED_LABEL.fullmatch(str(value))
+        return str(value) if is_bare else tsv_row([value]).removesuffix("\n")
+
+    columns = [*keys, "count"]
+    return tsv_row(columns) + "".join("\t".join(cell(key, one[key]) for key in columns) + "\n" for one in records)
 
 
 @dataclass

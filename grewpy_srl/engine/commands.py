@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from grewpy_srl.engine import runtime
+from grewpy_srl.engine import runtime, safety
 from grewpy_srl.engine.code import Code
 from grewpy_srl.engine.conditions import Conditions
 from grewpy_srl.engine.pattern import Binding, Pattern
@@ -21,9 +21,14 @@ def fields_read(commands: Sequence[s.Command]) -> list[s.Field]:
     return list(dict.fromkeys(value for value in items if isinstance(value, s.Field)))
 
 
-def compile_commands(commands: Sequence[s.Command], pattern: Pattern, cells: Sequence[s.Field]) -> Perform:
-    """Return a function of a graph, a match, and a value for each of the lexicon fields in `cells`."""
-    compiler = _Compiler(pattern, cells)
+def compile_commands(
+    commands: Sequence[s.Command], pattern: Pattern, cells: Sequence[s.Field], safe: bool = False
+) -> Perform:
+    """Return a function of a graph, a match, and a value for each of the lexicon fields in `cells`.
+
+    If it is `safe`, a command with nothing to do fails.
+    """
+    compiler = _Compiler(pattern, cells, safe)
     lines = [pattern.unpack(compiler.conditions)]
     for command, following in zip(commands, [*commands[1:], None], strict=False):
         lines += compiler.lines(command, following)
@@ -31,8 +36,8 @@ def compile_commands(commands: Sequence[s.Command], pattern: Pattern, cells: Seq
 
 
 class _Compiler:
-    def __init__(self, pattern: Pattern, cells: Sequence[s.Field]) -> None:
-        self.code, self.config, self.cells = Code(), pattern.config, cells
+    def __init__(self, pattern: Pattern, cells: Sequence[s.Field], safe: bool) -> None:
+        self.code, self.config, self.cells, self.safe = Code(), pattern.config, cells, safe
         self.scope = pattern.scope.extended(())
         self.conditions = Conditions(self.code, self.config, self.scope)
         self.variables = self.conditions.variables
@@ -44,23 +49,33 @@ class _Compiler:
             case s.AddEdge(name=str(name)):
                 self.scope.edges[name], variables[name] = (command.source, command.target), self.code.fresh("e")
                 yield f"{variables[name]} = {constant(self.config.label({}))}"
-                if isinstance(following, s.SetFeature) and following.field == (name, "label"):
+                if isinstance(following, s.SetFeature) and following.field == (name, "label") and not self.safe:
                     self.unlabelled = name
                 else:
+                    yield from self._refuse_if(self._exists(name), command, "the edge is there already")
                     yield self._edge("link", name)
             case s.AddEdge() | s.DelEdge():
-                action = "link" if isinstance(command, s.AddEdge) else "unlink"
                 label = self._label(command.label, command.at)
-                yield f"g.{action}({variables[command.source]}, {label}, {variables[command.target]})"
+                edge = f"{variables[command.source]}, {label}, {variables[command.target]}"
+                exists = self.code.call(safety.has_edge, "g", edge)
+                if isinstance(command, s.AddEdge):
+                    yield from self._refuse_if(exists, command, "the edge is there already")
+                    yield f"g.link({edge})"
+                else:
+                    yield from self._refuse_if(f"not {exists}", command, "there is no such edge")
+                    yield f"g.unlink({edge})"
             case s.DelNamedEdge():
+                yield from self._refuse_if(f"not {self._exists(command.name)}", command, "there is no such edge")
                 yield self._edge("unlink", command.name)
                 del self.scope.edges[command.name]
             case s.Shift():
                 ends = variables[command.source], variables[command.target]
                 fits = constant(self.conditions.labels(command.test))
                 fixed = "(" + "".join(variables[node] + ", " for node in self.scope.nodes) + ")"
-                for shift in (runtime.shift_out, runtime.shift_in):
+                for shift, edges in ((runtime.shift_out, "D"), (runtime.shift_in, "H")):
                     if command.kind in ("shift", shift.__name__):
+                        duplicates = self.code.call(safety.shift_duplicates, edges, *ends, fits, fixed)
+                        yield from self._refuse_if(duplicates, command, "the shift would duplicate an edge")
                         yield self.code.call(shift, "g", *ends, fits, fixed)
             case s.NodeCommand():
                 yield from self._node(command)
@@ -69,7 +84,19 @@ class _Compiler:
             case s.JoinFeats():
                 wanted = constant(runtime.regex_test(command.regex) if command.regex else bool)
                 ends = variables[command.source], variables[command.target]
+                has_feats = self.code.call(safety.has_feats, "g", ends[0], wanted)
+                yield from self._refuse_if(f"not {has_feats}", command, "there is no feature to copy")
                 yield self.code.call(runtime.join_feats, "g", *ends, constant(command), wanted)
+
+    def _refuse_if(self, condition: str, command: s.Command, cause: str) -> Iterator[str]:
+        if self.safe:
+            refusal = self.code.call(safety.refuse, self.code.constant(command.at), self.code.constant(cause))
+            yield f"if {condition}: {refusal}"
+
+    def _exists(self, name: str, label: str = "") -> str:
+        """Test for a named edge, or for one with its ends and another label."""
+        source, target = (self.variables[end] for end in self.scope.edges[name])
+        return self.code.call(safety.has_edge, "g", source, label or self.variables[name], target)
 
     def _edge(self, action: str, name: str) -> str:
         source, target = (self.variables[end] for end in self.scope.edges[name])
@@ -91,6 +118,8 @@ class _Compiler:
             self.variables[command.node] = self.code.fresh("n")
             yield f"{self.variables[command.node]} = g.create_node()"
         node = self.variables[command.node]
+        if command.kind == "unorder":
+            yield from self._refuse_if(f"not g.is_ordered({node})", command, "the node is unordered already")
         if command.neighbour:
             place = self.variables[command.neighbour], str(command.after), self.code.constant(command.at)
             yield self.code.call(runtime.insert, "g", node, *place)
@@ -101,6 +130,10 @@ class _Compiler:
         (owner, name), constant = command.field, self.code.constant
         variable, value = self.variables[owner], self._value(command)
         if owner not in self.scope.edges:
+            if not command.items:
+                yield from self._refuse_if(
+                    f"{constant(name)} not in F[{variable}]", command, "there is no such feature"
+                )
             yield f"g.set_feature({variable}, {constant(name)}, {value})"
             return
         copied = command.items[0].value if len(command.items) == 1 and not command.items[0].slice else None
@@ -110,6 +143,8 @@ class _Compiler:
             label = self.variables[copied.owner]
         else:
             label = f"{constant(self.config.canonical)}[{value}]"
+        yield from self._refuse_if(f"{label} == {variable}", command, "the label stays as it is")
+        yield from self._refuse_if(self._exists(owner, label), command, "an edge with the new label is there already")
         if owner == self.unlabelled:
             self.unlabelled = ""
             yield from (f"{variable} = {label}", self._edge("link", owner))

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from grewpy_srl.cache import Memo
+from grewpy_srl.engine.keys import Key, compile_key
 from grewpy_srl.engine.pattern import Binding, Pattern, grew_order
 from grewpy_srl.engine.run import Run
-from grewpy_srl.engine.runtime import Failure, distance_text
-from grewpy_srl.errors import RuleError, did_you_mean
+from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.graph import CONFIGS, Graph
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Files
-from grewpy_srl.language.names import METADATA, Scope, check_request
+from grewpy_srl.language.names import check_request
 from grewpy_srl.language.parser import parse_request
+
+_KEYS: Memo[tuple[str, Pattern], Key] = Memo(lambda pair: compile_key(*pair), 1000)
 
 
 class Edge(NamedTuple):
@@ -33,6 +36,8 @@ class Match:
     graph: Graph
     nodes: dict[str, int]
     edges: dict[str, Edge]
+    pattern: Pattern = field(repr=False, compare=False)
+    binding: Binding = field(repr=False, compare=False)
 
     @classmethod
     def of(cls, pattern: Pattern, graph: Graph, binding: Binding) -> Match:
@@ -43,21 +48,14 @@ class Match:
             for name, (source, target) in pattern.scope.edges.items()
             if not name.isdigit()
         }
-        return cls(graph, {name: bound[name] for name in pattern.scope.nodes}, edges)
+        return cls(graph, {name: bound[name] for name in pattern.scope.nodes}, edges, pattern, binding)
 
     def value(self, key: str) -> str | None:
-        """Return a feature such as `V.lemma`, `e.label` or `meta.sent_id`, or None if it is absent."""
-        owner, _, name = key.partition(".")
-        graph = self.graph
-        if owner in METADATA:
-            return graph.meta.get(name)
-        if owner in self.nodes:
-            return graph.features[self.nodes[owner]].get(name)
-        source, label, target = self.edges[owner]
-        if name in ("delta", "length"):
-            delta = graph.position[target] - graph.position[source]
-            return distance_text(abs(delta) if name == "length" else delta)
-        return label if name == "label" else graph.config.features[label].get(name)
+        """Return the value of a clustering key, such as `V.lemma`, `e.label` or `V#S#O`, or None if it has none."""
+        try:
+            return _KEYS[key, self.pattern](self.graph, self.binding)
+        except Failure as failure:
+            raise Run(self.graph).error(failure) from None
 
 
 class Query:
@@ -98,14 +96,3 @@ class Query:
         except Failure as failure:
             raise Run(graph).error(failure) from None
         return (Match.of(self.pattern, graph, binding) for binding in bindings)
-
-    def check_key(self, key: str) -> None:
-        """Refuse a key for `Match.value` that names nothing in the request."""
-        scope = Scope().extended(self.request.clauses)
-        owner, _, name = key.partition(".")
-        known = [*scope.nodes, *scope.edges, "meta"]
-        if not name or owner not in known:
-            hint = did_you_mean(owner, known) if name else ""
-            raise RuleError(
-                f"bad key `{key}`", hint=hint or f"a key is NAME.feature, with NAME one of {', '.join(known)}"
-            )

@@ -21,22 +21,23 @@ from grewpy_srl.language.names import check_commands, check_request
 class Rule:
     """A rule of a rule set, under its full dotted name."""
 
-    def __init__(self, name: str, syntax: s.Rule, config: Config, files: Files) -> None:
-        self.name, self.syntax, self.at = name, syntax, syntax.at
+    def __init__(self, name: str, syntax: s.Rule, config: Config, files: Files, safe: bool = False) -> None:
+        self.name, self.syntax, self.at, self.safe = name, syntax, syntax.at, safe
         self.tables = read_tables(syntax.lexicons, files)
         check_commands(syntax.commands, check_request(syntax.request, self.tables))
         self.pattern = Pattern(syntax.request, config, self.tables)
         self.cells = [field for field in fields_read(syntax.commands) if self.pattern.scope.is_table(field.owner)]
         self.adds_nodes = any(isinstance(c, s.NodeCommand) and c.kind == "add_node" for c in syntax.commands)
         self.match_triggers = list(match_triggers(syntax.request))
-        self.effect_triggers = effect_triggers(syntax.commands, self.pattern.scope)
+        # A safe rule that leaves its match standing must be tried again, and fail.
+        self.effect_triggers = None if safe else effect_triggers(syntax.commands, self.pattern.scope)
         self._triggers_of = Memo(self._find_triggers)
         self._choices = Memo(self._find_choices, 2000)
 
     @cached_property
     def perform(self) -> Perform:
         """The commands, as one function."""
-        return compile_commands(self.syntax.commands, self.pattern, self.cells)
+        return compile_commands(self.syntax.commands, self.pattern, self.cells, self.safe)
 
     def choices(self, binding: Binding) -> list[tuple[str, ...]]:
         """Return the distinct values that the commands can read from the lexicons, the smallest first."""

@@ -11,7 +11,7 @@ from grewpy_srl.engine import strategies
 from grewpy_srl.engine.commands import fields_read
 from grewpy_srl.engine.needs import Needs, Readiness
 from grewpy_srl.engine.rule import Rule
-from grewpy_srl.engine.run import Run
+from grewpy_srl.engine.run import CountedRun, Run
 from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.engine.strategies import Strategy
 from grewpy_srl.errors import RewriteError, RuleError, did_you_mean
@@ -37,8 +37,14 @@ class RuleSet:
         extra: Iterable[str | os.PathLike[str]] = (),
         disable: Iterable[str] = (),
         files: Files | None = None,
+        safe_commands: bool = False,
+        max_rules: int | None = None,
     ) -> None:
-        """Load a rule file. Packages in the `extra` files join those of the same name."""
+        """Load a rule file. Packages in the `extra` files join those of the same name.
+
+        With `safe_commands`, a command with nothing to do is an error. `max_rules` limits the steps on a sentence.
+        """
+        self.safe_commands, self.max_rules = safe_commands, max_rules
         self.path, self.config, self.files = str(path), CONFIGS[config], files or Files()
         self.extra = tuple(map(str, extra))
         self.tree = Tree(self.files)
@@ -52,7 +58,7 @@ class RuleSet:
         for package, member in self.tree.root.walk():
             self.names.append(name := package.path_of(member.name))
             if isinstance(member, s.Rule):
-                self.rules[name] = Rule(name, member, self.config, self.files)
+                self.rules[name] = Rule(name, member, self.config, self.files, safe_commands)
         self.extra_rules = [rule for rule in self.rules.values() if rule.name not in own]
         self.disabled: set[str] = set()
         self._strategies: dict[str, Strategy] = {}
@@ -65,7 +71,9 @@ class RuleSet:
         return cls("<rules>", config, files=Files({"<rules>": text}))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self.path, self.config.name, self.extra, tuple(self.disabled), self.files)
+        options = {"extra": self.extra, "disable": tuple(self.disabled), "files": self.files}
+        limits = {"safe_commands": self.safe_commands, "max_rules": self.max_rules}
+        return _rebuild, (self.path, self.config.name, options | limits)
 
     def run(self, graph: Graph, strategy: str = "main") -> list[Graph]:
         """Return the graphs that a strategy makes of a graph, which is itself left as it is."""
@@ -73,7 +81,7 @@ class RuleSet:
 
     def results(self, graph: Graph, strategy: str = "main") -> Iterator[Run]:
         """Rewrite a graph in place, and yield the run each time that the graph is one of the results."""
-        return self.resume(Run(graph), strategy)
+        return self.resume(Run(graph) if self.max_rules is None else CountedRun(graph, self.max_rules), strategy)
 
     def resume(self, run: Run, strategy: str) -> Iterator[Run]:
         """The same as `results`, on a run that may have taken steps already."""
@@ -210,5 +218,5 @@ def _is_empty(strategy: Strategy) -> bool:
     return hasattr(strategy, "inner") and _is_empty(strategy.inner)
 
 
-def _rebuild(path: str, config: str, extra: tuple[str, ...], disable: tuple[str, ...], files: Files) -> RuleSet:
-    return RuleSet(path, config, extra=extra, disable=disable, files=files)
+def _rebuild(path: str, config: str, options: dict[str, Any]) -> RuleSet:
+    return RuleSet(path, config, **options)

@@ -44,7 +44,7 @@ class Run:
         """Whether the commands of the last rule that changed nothing undid each other's work."""
         self.picking = 0
         self.words = len(graph.features)
-        self.budget = STEPS + STEPS_PER_WORD * self.words
+        self.budget = self.limit = STEPS + STEPS_PER_WORD * self.words
         self.ready: Readiness
         """Which rules can match. `RuleSet.resume` sets it, and strategies keep it up to date."""
         self._growth = self._written = 0
@@ -92,7 +92,7 @@ class Run:
         self.budget -= count
         if self.budget < 0:
             hint = "Iter and Alt follow every match; use Onf when one result is enough"
-            raise Failure(rule.at, f"more than {STEPS + STEPS_PER_WORD * self.words:,} matches explored", hint)
+            raise Failure(rule.at, f"more than {self.limit:,} matches explored", hint)
 
     def wrote_too_much(self, mark: int) -> bool:
         """Count the characters of the values and labels written since a mark."""
@@ -105,6 +105,23 @@ class Run:
         rule = f"rule `{self.rule.name}`" if self.rule else "the request"
         cause = f"{failure.cause}\n  in {rule}, on {self.graph.name_in_messages}"
         return failure.at.located(RewriteError, cause, failure.hint)
+
+
+class CountedRun(Run):
+    """A run with the user's own limit on the number of steps, in all its branches together."""
+
+    def __init__(self, graph: Graph, limit: int) -> None:
+        super().__init__(graph)
+        self.budget = self.limit = limit
+        self._taken = 0
+
+    def apply(self, rule: Rule, binding: Binding, cells: tuple[str, ...] | None = None) -> bool:
+        changed = super().apply(rule, binding, cells)
+        self._taken += changed
+        if self._taken > self.limit:
+            hint = "raise --max-rules, unless a rule feeds itself"
+            raise Failure(rule.at, f"more than {self.limit:,} rule application(s)", hint)
+        return changed
 
 
 class Watch:
@@ -124,8 +141,8 @@ class Watch:
         if self.state in self.seen and self.seen[self.state] < len(run.steps):
             raise self._failure("the rewriting loops", self.seen[self.state])
         self.seen[self.state] = len(run.steps)
-        if len(run.steps) > (limit := STEPS + STEPS_PER_WORD * run.words):
-            raise self._failure(f"no end after {limit:,} steps", -100)
+        if len(run.steps) > run.limit:
+            raise self._failure(f"no end after {run.limit:,} steps", -100)
         if too_much:
             raise self._failure("feature values keep growing", -100)
 

@@ -33,6 +33,11 @@ _LAYERS = {
 FEATS_NAMES = frozenset(_PLAIN.split()) | {
     f"{name}__{layer}" for name, layers in _LAYERS.items() for layer in layers.split()
 }
+_PT = """
+    AdvType Aspect Case Conjug ExtPos Foreign Gender Mood NameType Nisba Nominal Number NumType PartType Person
+    Polarity Poss Prefix PronClass PronType Reflex StatPrep SubForm Tense Typo VerbClass VerbForm VerbType Voice
+"""
+PT_FEATS_NAMES = frozenset(_PT.split())
 COLUMN_FEATURES = frozenset({"form", "lemma", "upos", "xpos", "textform", "wordform"})
 _NUMERIC = """
     level weight length delta freq freq_old freq_new AlignBegin AlignEnd Duration _start _stop

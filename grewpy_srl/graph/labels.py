@@ -1,4 +1,4 @@
-"""Edge labels: feature structures with a compact spelling.
+"""Edge labels, which are feature structures with a compact spelling, and the configurations that spell them.
 
 A graph stores each label as one canonical string, so that most tests are string comparisons.
 """
@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import json
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from grewpy_srl.cache import Memo
-from grewpy_srl.graph.features import NUMERIC_NAMES, normalised
+from grewpy_srl.graph.features import FEATS_NAMES, NUMERIC_NAMES, PT_FEATS_NAMES, normalised
 
 NO_LABEL = "_"
 # Starts the canonical string of a label whose spelling would read back as other features (`1="a:b"`).
@@ -18,11 +18,25 @@ _EXACT = "\0"
 
 
 class Config:
-    """How a treebank spells labels: the separators, and the feature that each one opens."""
+    """How a treebank spells labels, and which columns it keeps edges and features in."""
 
-    def __init__(self, name: str, separators: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        name: str,
+        prefixes: Mapping[str, tuple[str, str]],
+        separators: Sequence[tuple[str, str]],
+        feats_names: frozenset[str] | None,
+    ) -> None:
         self.name = name
+        self.prefixes = prefixes
+        """The feature and the value that each prefix stands for."""
         self.separators = separators
+        """Each separator in turn, with the feature that it opens."""
+        self.feats_names = feats_names
+        """The features that belong in FEATS. None means all."""
+        self.has_deps = ("enhanced", "yes") in prefixes.values()
+        self.keeps_columns = feats_names is FEATS_NAMES
+        """Whether a feature stays in the column that it was read from. If not, its name decides."""
         self.features: Memo[str, dict[str, str]] = Memo(self._parse)
         self.canonical: Memo[str, str] = Memo(self._canonical)
         self.enhanced: Memo[str, str] = Memo(lambda text: self._change((self.canonical[text], "enhanced", "yes")))
@@ -36,7 +50,7 @@ class Config:
         """Return the canonical string of a feature structure."""
         features = {**features, **{name: normalised(features[name]) or "" for name in NUMERIC_NAMES & features.keys()}}
         text = self.spell(features)
-        return text if self._parse(text) == features else _EXACT + json.dumps(dict(features), sort_keys=True)
+        return text if text and self._parse(text) == features else _EXACT + json.dumps(dict(features), sort_keys=True)
 
     def text(self, label: str) -> str:
         """Return a label as people read it."""
@@ -44,30 +58,32 @@ class Config:
 
     def spell(self, features: Mapping[str, str]) -> str:
         long = ",".join(f"{name}={features[name]}" for name in sorted(features, reverse=True))
-        return self.compact(features) or long or NO_LABEL
+        compact = self.compact(features)
+        return long or NO_LABEL if compact is None else compact
 
     def compact(self, features: Mapping[str, str]) -> str | None:
         """Return the compact spelling, if the label has one."""
-        known = {"1", "enhanced", *self.separators.values()}
-        if "1" not in features or features.keys() - known or features.get("enhanced", "yes") != "yes":
+        prefix = next((text for text, (name, value) in self.prefixes.items() if features.get(name) == value), "")
+        parts = [separator + features[name] for separator, name in self.separators if name in features]
+        if "1" not in features or len(features) > 1 + bool(prefix) + len(parts):
             return None
-        parts = (separator + features[name] for separator, name in self.separators.items() if name in features)
-        return ("E:" if "enhanced" in features else "") + features["1"] + "".join(parts)
+        return prefix + features["1"] + "".join(parts)
 
     def _canonical(self, text: str) -> str:
         return self.label(self._parse(unicodedata.normalize("NFC", text.strip())))
 
     def _parse(self, text: str) -> dict[str, str]:
-        if text in ("", NO_LABEL):
+        if not text:
             return {}
         if text.startswith(_EXACT + "{"):
             return dict(json.loads(text[1:]))
         pairs = [item.partition("=") for item in text.split(",")]
         if all(name and equals for name, equals, _ in pairs):
             return {name: value for name, _, value in pairs}
-        features = {"enhanced": "yes"} if text.startswith("E:") else {}
-        name, rest = "1", text.removeprefix("E:")
-        for separator, opened in self.separators.items():
+        prefix = next(filter(text.startswith, self.prefixes), "")
+        features = dict([self.prefixes[prefix]] if prefix else [])
+        name, rest = "1", text.removeprefix(prefix)
+        for separator, opened in self.separators:
             if separator in rest:
                 features[name], _, rest = rest.partition(separator)
                 name = opened
@@ -79,6 +95,11 @@ class Config:
         return self.label({key: kept for key, kept in features.items() if kept is not None})
 
 
-UD = Config("ud", {":": "2", "/": "type"})
-SUD = Config("sud", {":": "2", "$": "subsem", "@": "deep", "/": "type"})
-CONFIGS = {"ud": UD, "sud": SUD}
+_ENHANCED = {"E:": ("enhanced", "yes")}
+UD = Config("ud", _ENHANCED, [(":", "2"), ("/", "type")], FEATS_NAMES)
+SUD = Config("sud", _ENHANCED, [(":", "2"), ("$", "subsem"), ("@", "deep"), ("/", "type")], FEATS_NAMES)
+IWPT = Config("iwpt", _ENHANCED, [(":", "2"), (":", "3"), (":", "4"), ("@", "deep")], FEATS_NAMES)
+SEQUOIA = Config("sequoia", {"S:": ("kind", "surf"), "D:": ("kind", "deep")}, [(":", "2")], None)
+BASIC = Config("basic", {}, [], None)
+PT = Config("pt", {}, [(":", "2")], PT_FEATS_NAMES)
+CONFIGS = {"ud": UD, "sud": SUD, "iwpt": IWPT, "sequoia": SEQUOIA, "basic": BASIC, "orfeo": BASIC, "pt": PT}

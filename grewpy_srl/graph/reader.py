@@ -11,7 +11,7 @@ from typing import NoReturn
 from grewpy_srl.cache import Memo
 from grewpy_srl.errors import CorpusError, Error
 from grewpy_srl.graph.blocks import COLUMNS, Block, sentences_in
-from grewpy_srl.graph.features import COLUMN_FEATURES, EMPTY, FEATS_NAMES, MISC_PREFIX, RAW_MISC, rule_spelling
+from grewpy_srl.graph.features import COLUMN_FEATURES, EMPTY, MISC_PREFIX, RAW_MISC, rule_spelling
 from grewpy_srl.graph.graph import ANCHOR, UNORDERED, Graph
 from grewpy_srl.graph.labels import UD, Config
 from grewpy_srl.graph.source import Source as Source
@@ -20,10 +20,12 @@ MAX_WORDS = 10_000
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 ABSENT = ("_", "")
 
+_NEVER_ITEMS = COLUMN_FEATURES - {"wordform"}
 _NUMBERS = [str(number) for number in range(MAX_WORDS + 2)]
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_ID = re.compile(r"[0-9]+\.[0-9]+")
 _UNORDERED_ID = re.compile(r"_+[0-9]+_?")
+_JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|$))')
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
 
 
@@ -35,21 +37,23 @@ def read_graphs(text: str, config: Config = UD) -> Iterator[Graph]:
 def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attributes: bool = True) -> Graph:
     """Parse a sentence.
 
-    Without `enhanced`, DEPS and empty nodes are not read, so each word's node is its ID.
-    Without `attributes`, FEATS and MISC are not read.
+    Without `enhanced` it is read as a plain tree, for labelling: DEPS and empty nodes are left out, so each word's
+    node is its ID, and an empty cell is the same as `_`. Without `attributes`, FEATS and MISC need not be read.
     """
     graph = Graph()
     graph.config = config
     graph.source = source = Source(block, block.text.split("\n"))
     check_encoding(block)
     nodes, ranges = _read_rows(source, enhanced)
-    _add_nodes(graph, source, attributes)
+    _add_nodes(graph, source, attributes or not config.keeps_columns, ("_",) if enhanced else ABSENT)
     for index, cells, first, last in ranges:
         _add_token(graph, source, index, cells, [nodes.get(str(word)) for word in range(first, last + 1)])
     if not block.text.isascii() and not unicodedata.is_normalized("NFC", block.text):
         for features in graph.features.values():
             features.update({name: unicodedata.normalize("NFC", value) for name, value in features.items()})
     source.features = list(map(dict.copy, graph.features.values()))[1:]
+    if enhanced and (not config.keeps_columns or _may_be_irregular(block.text)):
+        _note_irregular(source, config)
     _add_edges(graph, source, nodes, enhanced)
     return graph
 
@@ -95,8 +99,29 @@ def _read_rows(source: Source, enhanced: bool) -> tuple[dict[str, int], list[tup
     return nodes, ranges
 
 
+def _may_be_irregular(text: str) -> bool:
+    """Look quickly for an empty cell, or one that ends in `|`."""
+    return "\t\t" in text or "|\t" in text or "\t\n" in text or "|\n" in text or text.endswith(("\t", "|"))
+
+
+def _note_irregular(source: Source, config: Config) -> None:
+    """Find the lines to write afresh, and refuse the cells that Grew refuses."""
+    for node, (index, cells) in enumerate(zip(source.row_lines, source.rows, strict=True), 1):
+        if (cells[HEAD] == "" != cells[DEPREL]) or (cells[HEAD], cells[DEPREL]) == ("_", ""):
+            cause = f"{'DEPREL' if cells[HEAD] else 'HEAD'} is empty"
+            raise source.error(index, cause, "for a word without a head, write _ in HEAD and DEPREL")
+        if not config.has_deps and cells[DEPS] not in ABSENT:
+            hint = "use --config ud, sud or iwpt, or write _ in DEPS"
+            raise source.error(index, f"the configuration `{config.name}` has no enhanced edges in DEPS", hint)
+        if not config.keeps_columns or not all(cells[FEATS:]) or any(map(_has_stray_bar, (cells[FEATS], cells[MISC]))):
+            source.irregular.add(node)
+
+
 def _refuse_line(source: Source, index: int, found: int) -> NoReturn:
     line, width = source.lines[index], len(source.block.columns)
+    if _JSON.match(line):
+        hint = "convert graphs with `grew transform -i FILE.json -o FILE.conllu`; for documents, use `apply --text`"
+        raise source.error(index, "this is not CoNLL-U: it looks like JSON", hint)
     if len(line.split()) >= width and re.match(r"\s*[0-9][-.0-9]*\s", line) and line.count("_") + found > 1:
         raise source.error(index, "columns are separated by spaces", "CoNLL-U separates its columns with tabs")
     if found == 1:
@@ -104,9 +129,9 @@ def _refuse_line(source: Source, index: int, found: int) -> NoReturn:
     raise source.error(index, f"too few columns: expected {width}, found {found}", "write _ in an empty column")
 
 
-def _add_nodes(graph: Graph, source: Source, attributes: bool) -> None:
+def _add_nodes(graph: Graph, source: Source, attributes: bool, absent: tuple[str, ...]) -> None:
     count = len(source.rows) + 1
-    nodes = graph.features
+    nodes, parsed = graph.features, _ATTRIBUTES[graph.config]
     nodes[ANCHOR] = {"form": "__0__"}
     unordered = []
     for node, cells in enumerate(source.rows, 1):
@@ -114,14 +139,14 @@ def _add_nodes(graph: Graph, source: Source, attributes: bool) -> None:
         text = "UNDERSCORE" if form == "_" else form
         features = {"form": form, "textform": text, "wordform": text, "lemma": lemma, "upos": upos, "xpos": xpos}
         nodes[node] = features
-        if lemma in ABSENT:
+        if lemma in absent:
             del features["lemma"]
-        if upos in ABSENT:
+        if upos in absent:
             del features["upos"]
-        if xpos in ABSENT:
+        if xpos in absent:
             del features["xpos"]
         if attributes and (cells[FEATS] != "_" or cells[MISC] != "_"):
-            features.update(_ATTRIBUTES[cells[FEATS], cells[MISC]])
+            features.update(parsed[cells[FEATS], cells[MISC]])
         if not cells[ID].isdigit():
             if "." in cells[ID]:
                 features.update(textform="_", wordform=EMPTY)
@@ -149,17 +174,21 @@ def _add_token(graph: Graph, source: Source, index: int, cells: list[str], words
 
 
 def _add_edges(graph: Graph, source: Source, nodes: dict[str, int], enhanced: bool) -> None:
-    edges, basic, deps = source.edges, graph.config.canonical, _DEPS[graph.config]
+    config = graph.config
+    edges, plain, deps = source.edges, _PLAIN[config], _DEPS[config]
     node = 0
     try:
         for node, cells in enumerate(source.rows, 1):
             head, relation = cells[HEAD], cells[DEPREL]
-            if head in nodes and relation not in ABSENT:
-                edges.append((nodes[head], basic[relation], node))
+            if head in nodes and (label := plain[relation]):
+                edges.append((nodes[head], label, node))
             elif head not in ABSENT:
                 # A data frame with a gap in this column writes its numbers as 2.0.
                 for one, label in zip(head.strip().removesuffix(".0").split("|"), relation.split("|"), strict=True):
-                    edges.append((nodes[one], "root" if one == "0" and label in ABSENT else basic[label], node))
+                    text = label if enhanced else label or "_"
+                    edges.append((nodes[one], "root" if (one, text) == ("0", "_") else config.canonical[text], node))
+                    if not config.is_basic[edges[-1][1]]:
+                        source.irregular.add(node)
             if enhanced and cells[DEPS] not in ABSENT:
                 for head, label in deps[cells[DEPS]]:
                     edges.append((nodes[head], label, node))
@@ -184,25 +213,45 @@ def _add_edges(graph: Graph, source: Source, nodes: dict[str, int], enhanced: bo
 
 def items(cell: str) -> list[str]:
     """Split a FEATS or MISC cell."""
-    return [] if cell.strip() in ABSENT else cell.rstrip(" ").split("|")
+    if cell.strip() in ABSENT:
+        return []
+    return cell.rstrip(" ").split("|")[: -1 if _has_stray_bar(cell) else None]
 
 
-def feats_features(cell: str) -> dict[str, str]:
+def _has_stray_bar(cell: str) -> bool:
+    """Say whether a `|` ends the cell, other than as a value of its own."""
+    return cell.endswith("|") and not cell.endswith("=|") and cell != "|"
+
+
+def feats_features(cell: str, config: Config = UD) -> dict[str, str]:
     """Return a feature for each `name=value` item of a FEATS cell."""
+    reserved = _NEVER_ITEMS if config.feats_names is None else COLUMN_FEATURES
     pairs = (item.partition("=") for item in items(cell))
-    return {rule_spelling(name): value for name, equals, value in pairs if equals and name not in COLUMN_FEATURES}
+    return {rule_spelling(name): value for name, equals, value in pairs if equals and name not in reserved}
 
 
-def misc_features(cell: str, feats: dict[str, str]) -> dict[str, str]:
+def misc_features(cell: str, feats: dict[str, str], config: Config = UD) -> dict[str, str]:
     """Return a feature for each item of the cell, in order, or the whole cell as one raw feature."""
     pairs = [item.partition("=") for item in items(cell)]
     features = {}
-    for spelled, equals, value in pairs:
+    for spelled, _, value in pairs:
         name = rule_spelling(spelled)
-        taken = name in FEATS_NAMES or name in feats or (name in COLUMN_FEATURES and name != "wordform")
-        if equals:
-            features[MISC_PREFIX + name if taken else name] = value
+        if name in (config.feats_names or ()) or name in _NEVER_ITEMS or (name in feats and config.keeps_columns):
+            name = MISC_PREFIX + name
+        if value and name not in feats:
+            features[name] = value
     return features if len(features) == len(pairs) else {RAW_MISC: cell}
+
+
+def _attributes(config: Config, cells: tuple[str, str]) -> dict[str, str]:
+    feats = _FEATS[cells[0], config]
+    return feats | misc_features(cells[1], feats, config)
+
+
+def _plain_label(config: Config, cell: str) -> str | None:
+    """Return the label of a DEPREL cell, unless it is missing or belongs in DEPS."""
+    label = config.canonical[cell]
+    return label if cell not in ABSENT and config.is_basic[label] else None
 
 
 def _enhanced_edges(config: Config, cell: str) -> list[tuple[str, str]]:
@@ -213,7 +262,8 @@ def _enhanced_edges(config: Config, cell: str) -> list[tuple[str, str]]:
 _DEPS: Memo[Config, Memo[str, list[tuple[str, str]]]] = Memo(
     lambda config: Memo(partial(_enhanced_edges, config), 5000)
 )
-_FEATS: Memo[str, dict[str, str]] = Memo(feats_features)
-_ATTRIBUTES: Memo[tuple[str, str], dict[str, str]] = Memo(
-    lambda cells: _FEATS[cells[0]] | misc_features(cells[1], _FEATS[cells[0]]), 5000
+_PLAIN: Memo[Config, Memo[str, str | None]] = Memo(lambda config: Memo(partial(_plain_label, config)))
+_FEATS: Memo[tuple[str, Config], dict[str, str]] = Memo(lambda key: feats_features(*key))
+_ATTRIBUTES: Memo[Config, Memo[tuple[str, str], dict[str, str]]] = Memo(
+    lambda config: Memo(partial(_attributes, config), 5000)
 )

@@ -22,6 +22,8 @@ class Source:
     tokens: dict[int, tuple[int, list[str]]] = field(default_factory=dict)
     """The line and the cells of each multiword token, by its first node."""
     token_of: dict[int, int] = field(default_factory=dict)
+    irregular: set[int] = field(default_factory=set)
+    """The nodes whose lines are written afresh even if no rule touched them, as when DEPS is an empty cell."""
 
     def error(self, index: int, cause: str, hint: str = "") -> CorpusError:
         """Return an error that points at one of the sentence's lines."""

@@ -74,13 +74,16 @@ def height(graph: Graph, node: int) -> int:
 
 
 def cont_proj_size(graph: Graph, node: int) -> int:
-    """Count the nodes of a subtree that form an unbroken stretch around its top."""
-    places = {graph.position[other] for level in _levels(graph, node, _PUNCTUATION, _PUNCTUATION) for other in level}
+    """Count the nodes of a subtree that form an unbroken stretch around its top. Its punctuation breaks nothing."""
+    counted, places = (
+        {graph.position[other] for level in _levels(graph, node, skip, skip) for other in level}
+        for skip in (_PUNCTUATION, ())
+    )
     size = 1
     for step in (-1, 1):
         place = graph.position[node] + step
         while place in places:
-            size, place = size + 1, place + step
+            size, place = size + (place in counted), place + step
     return size
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.errors import CorpusError
@@ -29,6 +30,7 @@ from grewpy_srl.graph.reader import (
 from grewpy_srl.graph.source import Source
 
 _CELLS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS}
+_KIND_ORDER = {"surf": -1, "deep": 1}
 _BREAKS_LINE = re.compile(r"[\t\n\r]")
 _BREAKS_ITEM = re.compile(r"[\t\n\r|]")
 _SENT_ID = re.compile(r"^#\s*sent_id\s*=.*\n", re.MULTILINE)
@@ -83,7 +85,9 @@ def _lines(graph: Graph, source: Source) -> list[str]:
     if renumbered:
         changed.update(edge for edge in edges if edge[0] in renumbered)
     layers = _LAYERS[graph.config]
-    relinked = {(node, layers[label][0]) for _, label, node in changed}
+    relinked = {(node, layers[label].enhanced) for _, label, node in changed}
+    irregular = source.irregular
+    relinked.update((node, enhanced) for node in irregular for enhanced in (False, True))
     moved = renumbered.union([node for node, _ in relinked])
     rank = {node: index for index, node in enumerate(ids)}
     tokens = _tokens(graph, source, ids)
@@ -107,24 +111,30 @@ def _lines(graph: Graph, source: Source) -> list[str]:
             lines.append(line)
             continue
         cells = {} if features == old else _feature_cells(row, old, features, "." in name)
+        if not graph.config.keeps_columns:
+            cells |= _cells_by_name(graph.config, row, features, "." in name)
+        elif node in irregular:
+            cells |= {cell: "|".join(items(cells.get(cell, row[cell]))) or "_" for cell in (FEATS, MISC)}
+        if node in irregular and line.count("\t") == len(columns):
+            line = line.removesuffix("\t")
         if name != row[ID]:
             cells[ID] = name
         for enhanced in (False, True):
             if (node, enhanced) in relinked:
                 incoming = [
-                    (rank[head], layer, ids[head])
+                    (layer.order, rank[head], layer.is_long, layer.text, ids[head])
                     for head, labels in graph.heads[node].items()
                     for label in labels
-                    if (layer := layers[label])[0] == enhanced
+                    if (layer := layers[label]).enhanced == enhanced
                 ]
                 incoming.sort()
                 if enhanced:
-                    cells[DEPS] = deps_cell([(head, layer[2]) for _, layer, head in incoming])
+                    cells[DEPS] = deps_cell([(head, text) for _, _, _, text, head in incoming])
                 elif len(incoming) == 1:
-                    _, (_, _, cells[DEPREL]), cells[HEAD] = incoming[0]
+                    _, _, _, cells[DEPREL], cells[HEAD] = incoming[0]
                 else:
-                    cells[HEAD] = "|".join(head for _, _, head in incoming) or "_"
-                    cells[DEPREL] = "|".join(layer[2] for _, layer, _ in incoming) or "_"
+                    cells[HEAD] = "|".join(head for *_, head in incoming) or "_"
+                    cells[DEPREL] = "|".join(text for *_, text, _ in incoming) or "_"
         lines.append(edit_line(line, columns, cells) if cells else line)
     return lines + [line for rest in comments.values() for line in rest]
 
@@ -191,6 +201,10 @@ def _tokens(graph: Graph, source: Source, ids: dict[int, str]) -> dict[int, str]
         if first not in source.tokens or form != source.features[first - 1]["textform"]:
             cells[FORM] = _checked("textform", form, _BREAKS_LINE)
         line = source.lines[source.tokens[first][0]] if first in source.tokens else "\t".join("_" for _ in columns)
+        if first in source.tokens and not graph.config.keeps_columns:
+            row = source.tokens[first][1]
+            feats = feats_features(row[FEATS], graph.config)
+            cells |= _cells_by_name(graph.config, row, feats | misc_features(row[MISC], feats, graph.config), False)
         lines[first] = edit_line(line, columns, cells)
     return lines
 
@@ -200,15 +214,37 @@ def _feature_cells(row: list[str], old: dict[str, str], new: dict[str, str], is_
     changes = {name: new.get(name) for name, _ in old.items() ^ new.items()}
     for name in changes.keys() & _CELLS.keys():
         absent = "__NOFORM__" if name == "form" else "_"
-        cells[_CELLS[name]] = _checked(name, new.get(name, absent), _BREAKS_LINE) or "_"
+        cells[_CELLS[name]] = _checked(name, new.get(name, absent), _BREAKS_LINE)
     edits = {name: value for name, value in changes.items() if name not in COLUMN_FEATURES}
     if "form" in changes or "wordform" in changes:
-        form, wordform = new.get("form"), new.get("wordform")
-        plain = is_empty or wordform == form or (form, wordform) == ("_", "UNDERSCORE")
-        edits["wordform"] = None if plain else wordform
+        edits["wordform"] = None if is_empty else _own_wordform(new)
     if edits:
         cells[FEATS], cells[MISC] = _EDITED[row[FEATS], row[MISC], frozenset(edits.items())]
     return cells
+
+
+def _own_wordform(features: dict[str, str]) -> str | None:
+    """Return `wordform` if it has to be written, since the form does not imply it."""
+    form, wordform = features.get("form"), features.get("wordform")
+    return None if wordform == form or (form, wordform) == ("_", "UNDERSCORE") else wordform
+
+
+def _cells_by_name(config: Config, row: list[str], features: dict[str, str], is_empty: bool) -> dict[int, str]:
+    """Write FEATS and MISC afresh, with each feature in the column that the configuration has for its name."""
+    written = {name: value for name, value in features.items() if name not in COLUMN_FEATURES}
+    if not is_empty and (wordform := _own_wordform(features)) is not None:
+        written["wordform"] = wordform
+    raw = items(_checked(RAW_MISC, written.pop(RAW_MISC, "_"), _BREAKS_LINE))
+    read = {item.partition("=")[0] for item in (*items(row[FEATS]), *items(row[MISC]))}
+    feats, misc = [item for item in items(row[FEATS]) if not feats_features(item, config)], list[str]()
+    for name, value in written.items():
+        bare = name.removeprefix(MISC_PREFIX)
+        if name in read or not bare.startswith("_"):
+            in_feats = name == bare and (config.feats_names is None or name in config.feats_names)
+            (feats if in_feats else misc).append(f"{column_spelling(bare)}={_checked(name, value, _BREAKS_ITEM)}")
+    for column in (feats, misc):
+        column.sort(key=lambda item: item.partition("=")[0].lower())
+    return {FEATS: "|".join(feats) or "_", MISC: "|".join(misc + raw) or "_"}
 
 
 def _edit_attributes(key: tuple[str, str, frozenset[tuple[str, str | None]]]) -> tuple[str, str]:
@@ -249,15 +285,24 @@ def _checked(name: str, value: str, forbidden: re.Pattern[str]) -> str:
     return value
 
 
-def _layer(config: Config, label: str) -> tuple[bool, bool, str]:
-    """Say whether a label goes to DEPS, whether its spelling there is long, and that spelling."""
+class _Layer(NamedTuple):
+    """Whether a label goes to DEPS, what sorts it among a word's heads, and how it is spelled there."""
+
+    enhanced: bool
+    order: int
+    is_long: bool
+    text: str
+
+
+def _layer(config: Config, label: str) -> _Layer:
     features = dict(config.features[label])
-    enhanced = features.pop("enhanced", None)
+    enhanced = features.pop("enhanced", None) if config.has_deps else None
     if enhanced not in (None, "yes"):
         raise ValueError(f"an edge has `enhanced={enhanced}`, and only `enhanced=yes` can be written")
     text = _checked("label", config.spell(features), _BREAKS_ITEM)
-    return enhanced is not None, config.compact(features) is None, text
+    order = 0 if enhanced else _KIND_ORDER.get(features.get("kind", ""), 0)
+    return _Layer(enhanced is not None, order, config.compact(features) is None, text)
 
 
 _EDITED = Memo(_edit_attributes, 5000)
-_LAYERS: Memo[Config, Memo[str, tuple[bool, bool, str]]] = Memo(lambda config: Memo(lambda text: _layer(config, text)))
+_LAYERS: Memo[Config, Memo[str, _Layer]] = Memo(lambda config: Memo(lambda text: _layer(config, text)))

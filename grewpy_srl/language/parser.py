@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-import os
+import io
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from grewpy_srl.cache import cache_folder, cached, digest
-from grewpy_srl.language.syntax import Declaration, File, Request
+from grewpy_srl.cache import cached, digest
+from grewpy_srl.errors import RuleError
+from grewpy_srl.language.syntax import Declaration, File, Filter, Request
 from grewpy_srl.resources import GRAMMARS
 
 if TYPE_CHECKING:
-    from lark import Lark
+    from lark import Lark, Tree
+
+_MAX_KEY_PARTS = 100
 
 
 def parse_file(file: File) -> tuple[Declaration, ...]:
@@ -30,31 +35,49 @@ def parse_request(file: File) -> Request:
     return request
 
 
+def parse_key(text: str) -> Filter | Tree[Any]:
+    """Parse a clustering key: clauses in braces as a `with` block, any other by grammars/key.lark."""
+    from lark import UnexpectedInput
+
+    if text.lstrip().startswith("{"):
+        request = parse_request(File("<key>", f"with {text}"))
+        if len(request.filters) == 1 and not request.clauses:
+            return request.filters[0]
+    elif sum(map(text.count, "(+-")) <= _MAX_KEY_PARTS:
+        with suppress(UnexpectedInput):
+            return _parser("key.lark", "key").parse(text)
+    forms = "X.lemma, X.f/g, e.label, meta.sent_id, length(X,Y), X#Y, X -> Y, (X.f, Y.g), { X << Y }"
+    raise RuleError(f"bad key `{text}`", hint=f"a key looks like one of {forms}")
+
+
 def _parse(file: File, start: str) -> Any:
     from lark import UnexpectedInput
 
     from grewpy_srl.language.builder import Builder
     from grewpy_srl.language.mistakes import explain
 
+    parser = _parser("grs.lark", "file", "request")
     try:
-        tree = _parser().parse(file.text, start)
+        tree = parser.parse(file.text, start)
     except UnexpectedInput as error:
-        raise explain(error, file, _parser()) from None
+        raise explain(error, file, parser) from None
     return Builder(file).build(tree)
 
 
 @cache
-def _parser() -> Lark:
-    from lark import Lark
+def _parser(name: str, *starts: str) -> Lark:
+    """Return the parser of a grammar. Its tables go through our cache, since Lark's own has no checksum."""
+    import lark
 
-    folder = cache_folder()
-    return Lark(
-        (GRAMMARS / "grs.lark").read_text(encoding="utf-8"),
-        parser="lalr",
-        start=["file", "request"],
-        propagate_positions=True,
-        cache=str(folder / "parser") if folder and os.access(folder, os.W_OK) else False,
-    )
+    grammar = (GRAMMARS / name).read_text(encoding="utf-8")
+
+    def tables() -> bytes:
+        stream = io.BytesIO()
+        lark.Lark(grammar, parser="lalr", start=list(starts), propagate_positions=True).save(stream)
+        return stream.getvalue()
+
+    content = digest(lark.__version__, sys.version, grammar, *starts)
+    return lark.Lark.load(io.BytesIO(cached(f"parser {name}", content, tables)))
 
 
 @cache

@@ -39,6 +39,11 @@ def from_str_dialect(text: str) -> str:
     return "".join(parts)
 
 
+def has_literal_bar(source: str) -> bool:
+    """Say whether a translated expression asks for the character `|` outside a class."""
+    return any(token[0] == r"\|" for token in _REPEAT_TOKEN.finditer(source))
+
+
 def from_perl_dialect(text: str, ignore_case: bool) -> str:
     """Translate `/.../`."""
     return ("(?i)" if ignore_case else "") + _PERL_TOKEN.sub(_from_perl_token, text)

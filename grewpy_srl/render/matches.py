@@ -24,7 +24,8 @@ def hits_view(hits: Hits) -> View:
             for word, form in hits.words.items()
         )
         edges = "".join(f"  {name}={edge['label']}" for name, edge in match["edges"].items())
-        yield indented(text(text(" ").join(words), (edges, PLACE)))
+        values = "".join(f"  {key}: {_shown(value)}" for key, value in match.get("keys", {}).items())
+        yield indented(text(text(" ").join(words), (edges + values, PLACE)))
 
 
 def tally_view(tally: Tally, keys: Sequence[str]) -> View:
@@ -35,12 +36,16 @@ def tally_view(tally: Tally, keys: Sequence[str]) -> View:
             total[value] += count
     if len(keys) == 2 and 0 < len(totals[1]) <= _MAX_COLUMNS:
         columns = [value for value, _ in totals[1].most_common()]
-        rows = ([row or ABSENT, *(tally[row, column] for column in columns), n] for row, n in totals[0].most_common())
-        yield from table("", [" \\ ".join(keys), *(column or ABSENT for column in columns), "total"], rows)
+        rows = ([_shown(row), *(tally[row, column] for column in columns), n] for row, n in totals[0].most_common())
+        yield from table("", [" \\ ".join(keys), *map(_shown, columns), "total"], rows)
     elif keys:
         yield from table(
             "",
             [*keys, "count"],
-            ([*(one[key] or ABSENT for key in keys), one["count"]] for one in tally_records(tally, keys)),
+            ([*(_shown(one[key]) for key in keys), one["count"]] for one in tally_records(tally, keys)),
         )
     yield text("1 match" if tally.total() == 1 else f"{tally.total()} matches")
+
+
+def _shown(value: str | None) -> str:
+    return ABSENT if value is None else value or '""'

@@ -11,6 +11,7 @@ from grewpy_srl.render.lexer import highlighted
 from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, ROLE, VERB, View, grid, indented, short_path, table, text
 from grewpy_srl.workbench.check import Checked
 from grewpy_srl.workbench.diff import Diff
+from grewpy_srl.workbench.graph_diff import GraphDiff
 from grewpy_srl.workbench.profile import Profile
 from grewpy_srl.workbench.samples import Outcome
 
@@ -73,6 +74,32 @@ def diff_view(diff: Diff) -> View:
                 yield indented(text((change.verb, VERB), f": {phrase}  ", (f"[{change.sent_id}]", PLACE), verdict), 9)
     verdicts = sum((group.verdicts for group in diff.groups), Counter[str]())
     yield text(f"{diff.changed} of {diff.sentences} sentence(s) changed", *_verdicts(verdicts))
+
+
+def graph_diff_view(diff: GraphDiff) -> View:
+    """List the changes to graphs by kind, each group with its rules and its examples."""
+    for kind, groups in groupby(diff.groups, lambda group: group.kind):
+        subject, _, verb = kind.partition(" ")
+        plural = f"{subject}s" if subject in ("edge", "feature", "node") else subject
+        yield text(f"{plural.capitalize()} {verb}", style="bold")
+        for group in groups:
+            sides = {"new": group.new_rules, "old": group.old_rules}
+            rules = "; ".join(f"{side}: {_counted(counts)}" for side, counts in sides.items() if counts)
+            yield text(f"{group.count:>6} × ", (_from_to(group.old, group.new) or subject, ROLE), (f"  {rules}", NOTE))
+            for change in group.examples:
+                is_own = subject == "feature" and (change.old, change.new) != (group.old, group.new)
+                values = f": {_from_to(change.old, change.new)}" if is_own else ""
+                rule = change.new_rule or (change.old_rule and f"was {change.old_rule}") or ""
+                yield indented(text(change.text, values, (f"  [{change.sent_id}]", PLACE), (f"  {rule}", NOTE)), 9)
+    yield text(f"{diff.changed} of {diff.sentences} sentence(s) changed")
+
+
+def _from_to(old: str | None, new: str | None) -> str:
+    return " → ".join(dict.fromkeys(side for side in (old, new) if side is not None))
+
+
+def _counted(rules: Counter[str]) -> str:
+    return ", ".join(f"{rule} ({count})" for rule, count in rules.most_common())
 
 
 def _verdicts(counts: Counter[str]) -> list[tuple[str, str]]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import networkx as nx
@@ -11,15 +12,19 @@ import networkx as nx
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.engine import Rule, RuleSet
 from grewpy_srl.errors import Error, RuleError, did_you_mean
+from grewpy_srl.graph import CONFIGS, Block
+from grewpy_srl.graph.features import RAW_MISC
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import all_clauses, contradictions, feature_tests
+from grewpy_srl.language.regex import has_literal_bar
 from grewpy_srl.language.tree import Package
 from grewpy_srl.resources import RULES
-from grewpy_srl.workbench.project import entry_points, files_in, load
+from grewpy_srl.workbench.project import entry_points, files_in, files_reached, load, names_lexicon, read_tree
 from grewpy_srl.workbench.spelling import doubtful_roles, misspelt_in_lexicon, misspelt_in_rules
+from grewpy_srl.workbench.usage import Usage
 
 _ONE_STEP = "under Onf, {} means one step of its argument, and fails when there is none"
 
@@ -28,7 +33,7 @@ _ONE_STEP = "under Onf, {} means one step of its argument, and fails when there 
 class Finding:
     error: Error
     is_fault: bool = True
-    """If not, it is a trap: the rule may well be meant as it is."""
+    """If not, it is a trap or a guess: the rule may well be meant as it is."""
 
     def to_dict(self) -> dict[str, object]:
         error, severity = self.error, "error" if self.is_fault else "warning"
@@ -42,29 +47,70 @@ class Checked:
     subject: Labeller | RuleSet | None
     findings: list[Finding]
 
+    @property
+    def has_main(self) -> bool:
+        """Whether the rules can be run without naming a strategy."""
+        return "main" in self.subject.names if isinstance(self.subject, RuleSet) else self.subject is not None
 
-def check(paths: Iterable[PathLike], config: str = "ud", settings: Settings | None = None) -> list[Checked]:
-    """Check rule files and folders. A file that another one includes is checked as part of that one."""
+
+def check(
+    paths: Iterable[PathLike], config: str = "ud", settings: Settings | None = None, corpus: Iterable[Block] = ()
+) -> list[Checked]:
+    """Check rule files and folders. The names in `corpus` are known to all but a labelling pipeline.
+
+    A file that another one includes is read as part of that one, but only its own faults are reported.
+    """
     paths = list(paths)
     files = files_in(paths, ".grs")
     if not files:
         raise RuleError("there are no .grs files", ", ".join(map(str, paths)))
-    results = []
-    for top in {path.resolve(): path for path in entry_points(files).values()}.values():
-        try:
-            subject = load(top, config, settings)
-            results.append(Checked(top, subject, _findings(subject, top)))
-        except RuleError as error:
-            results.append(Checked(top, None, [Finding(error)]))
-    return results
+    usage = cache(lambda: Usage.in_corpus(corpus, CONFIGS[config]))
+    checked = cache(lambda top: _checked(top, config, settings, usage))
+    named, results = {file.resolve(): file for file in files}, []
+    entries = entry_points(named.values())
+    for file, top in entries.items():
+        if top.resolve() == file.resolve() or _stands_alone(file, top):
+            results.append(checked(file))
+        elif top.resolve() not in named:
+            whole, own = checked(top), files_reached(file)
+            if whole.subject:
+                findings = [one for one in whole.findings if Path(one.error.path).resolve() in own]
+                results.append(Checked(file, whole.subject, findings))
+            else:
+                results.append(whole if names_lexicon(read_tree(top)) else checked(file))
+    seen: set[str] = set()
+    distinct = []
+    for result in {id(one): one for one in results}.values():
+        distinct.append(replace(result, findings=[one for one in result.findings if str(one.error) not in seen]))
+        seen.update(str(one.error) for one in result.findings)
+    return distinct
 
 
-def _findings(subject: Labeller | RuleSet, top: Path) -> list[Finding]:
+def _stands_alone(file: Path, top: Path) -> bool:
+    """Say whether a file that `top` includes is a whole rule set of its own."""
+    try:
+        return not names_lexicon(read_tree(top)) and "main" in RuleSet(file).names
+    except RuleError:
+        return False
+
+
+def _checked(top: Path, config: str, settings: Settings | None, usage: Callable[[], Usage]) -> Checked:
+    try:
+        subject = load(top, config, settings)
+        return Checked(top, subject, _findings(subject, top, usage))
+    except RuleError as error:
+        return Checked(top, None, [Finding(error)])
+
+
+def _findings(subject: Labeller | RuleSet, top: Path, usage: Callable[[], Usage]) -> list[Finding]:
     rules = subject.rules if isinstance(subject, Labeller) else subject
-    lexicon = subject.lexicon if isinstance(subject, Labeller) else None
-    faults = [*_unknown_strategies(rules), *_unreachable(rules), *misspelt_in_rules(rules, lexicon)]
-    faults += misspelt_in_lexicon(rules, lexicon) if lexicon else ()
-    traps = [*_traps(rules), *(doubtful_roles(rules, lexicon) if lexicon else ())]
+    faults = [*_unknown_strategies(rules), *_unreachable(rules)]
+    traps = [*_traps(rules), *_literal_bars(rules)]
+    if isinstance(subject, Labeller):
+        faults += [*misspelt_in_rules(rules, subject.lexicon), *misspelt_in_lexicon(rules, subject.lexicon)]
+        traps += doubtful_roles(rules, subject.lexicon)
+    else:
+        traps += misspelt_in_rules(rules, None, usage())
     findings = [*map(Finding, faults), *(Finding(trap, False) for trap in traps)]
     findings += [finding for rule in rules.rules.values() for finding in _contradictory(rule)]
     if not top.resolve().is_relative_to(RULES):
@@ -155,6 +201,20 @@ def _traps(rules: RuleSet) -> Iterator[Error]:
             if owner in rule.tables and owner not in narrowed:
                 cause = "`<>` holds as soon as one row of the lexicon differs"
                 yield test.at.error(cause, "for `is not listed`, test with = inside `without`")
+
+
+def _literal_bars(rules: RuleSet) -> Iterator[Error]:
+    for rule in rules.rules.values():
+        clauses, commands = all_clauses(rule.syntax.request), rule.syntax.commands
+        tests = [test for clause in clauses for _, test in feature_tests(clause) if test.name != RAW_MISC]
+        for regex in (
+            *(test.expected for test in tests),
+            *(one.test.regex for one in (*clauses, *commands) if isinstance(one, s.EdgeClause | s.Shift)),
+            *(one.regex for one in commands if isinstance(one, s.JoinFeats)),
+        ):
+            if isinstance(regex, s.Regex) and regex.at.text.startswith("re") and has_literal_bar(regex.source):
+                hint = r"write \| between alternatives and \( \) around them; for the character itself, write [|]"
+                yield regex.at.error('in re"..." a bare `|` is an ordinary character', hint)
 
 
 def _traps_under_onf(

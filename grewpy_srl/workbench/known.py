@@ -30,4 +30,16 @@ VALUES = {
     "Number": _names("Coll Count Dual Grpa Grpl Inv Pauc Plur Ptan Sing Tri"),
     "Degree": _names("Abs Aug Cmp Dim Equ Pos Sup"),
     "Polarity": _names("Neg Pos"),
+    "Gender": _names("Com Fem Masc Neut"),
+    "Animacy": _names("Anim Hum Inan Nhum"),
+    "Definite": _names("Com Cons Def Ind Spec"),
+    "Aspect": _names("Hab Imp Iter Perf Prog Prosp"),
+    "PronType": _names("Art Dem Emp Exc Ind Int Neg Prs Rcp Rel Tot"),
+    "NumType": _names("Card Dist Frac Mult Ord Range Sets"),
+    "Case": _names(
+        "Abe Abl Abs Acc Add Ade All Ben Cau Cmp Cns Com Dat Del Dis Ela Equ Erg Ess Gen Ill Ine Ins Lat Loc Nom Par "
+        "Per Sbe Sbl Spl Sub Sup Tem Ter Tra Voc"
+    ),
+    "Poss": _names("Yes"),
+    "Reflex": _names("Yes"),
 }

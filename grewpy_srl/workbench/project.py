@@ -44,12 +44,16 @@ def load(path: PathLike, config: str = "ud", settings: Settings | None = None) -
     tree = read_tree(path)
     members = tree.root.members
     if "main" in members:
-        is_pipeline = any(isinstance(one, s.Link) and one.kind == "lexicon" for one in tree.lexicon)
-        return Labeller(replace(settings, rules=path)) if is_pipeline else RuleSet(path, config)
-    if tree.lexicon or any(isinstance(members.get(stage), Package) for stage in STAGES):
+        return Labeller(replace(settings, rules=path)) if names_lexicon(tree) else RuleSet(path, config)
+    if tree.lexicon or (config == "ud" and any(isinstance(members.get(stage), Package) for stage in STAGES)):
         extra = [*(other for other in settings.extra_rules if Path(other).resolve() != Path(path).resolve()), path]
         return Labeller(replace(settings, extra_rules=extra))
     return RuleSet(path, config)
+
+
+def names_lexicon(tree: Tree) -> bool:
+    """Say whether a rule set has a verb lexicon, as a labelling pipeline does."""
+    return any(isinstance(one, s.Link) and one.kind == "lexicon" for one in tree.lexicon)
 
 
 def variant(settings: Settings, changes: Iterable[PathLike]) -> Labeller:
@@ -81,7 +85,7 @@ def read_tree(path: PathLike) -> Tree:
 
 def entry_points(paths: Iterable[Path]) -> dict[Path, Path]:
     """Map each rule file to the one through which it is used: the largest nearby that includes it, or itself."""
-    reach, entries = Memo(_reach), {}
+    reach, entries = Memo(files_reached), {}
     for path in paths:
         above = (folder / "main.grs" for folder in path.resolve().parents[1:4])
         users = [one for one in [*sorted(path.parent.glob("*.grs")), *above] if path.resolve() in reach[one]]
@@ -89,7 +93,7 @@ def entry_points(paths: Iterable[Path]) -> dict[Path, Path]:
     return entries
 
 
-def _reach(path: Path) -> set[Path]:
+def files_reached(path: Path) -> set[Path]:
     """Return the files that a rule file brings in, with itself. A broken one brings in nothing."""
     try:
         if not re.search(rb'\b(include|import|lexicon)\s*"', path.read_bytes()):

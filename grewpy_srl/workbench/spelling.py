@@ -14,13 +14,17 @@ from grewpy_srl.language.names import all_clauses, feature_tests
 from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench import known
+from grewpy_srl.workbench.usage import FEATURE, RELATION, SUBTYPE, Usage, label_structures, values_of
 
 _CATEGORIES = ("NP", "V", "VP", "ADJ", "ADV")
 _SLOTS = (v.SUBJECT, v.OBJECT, v.SECOND_OBJECT, "obl")
+# A tagset is not UD's if at least this many of the names in use, and most of them, are strange to UD.
+_STRANGE_NAMES = 3
 
 
-def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None) -> Iterator[Error]:
-    inventory = Inventory(rules, lexicon)
+def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None, corpus: Usage | None = None) -> Iterator[Error]:
+    """Check a labelling pipeline, which has a lexicon, against UD; any other rule set also against its corpus."""
+    inventory = Inventory(rules, lexicon, corpus or Usage())
     for rule in rules.rules.values():
         scope = rule.pattern.scope.extended(all_clauses(rule.syntax.request))
         for clause in all_clauses(rule.syntax.request):
@@ -47,7 +51,7 @@ def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None) -> Iterator[Error
 class Inventory:
     """The names that treebanks use, and those that the rules themselves make."""
 
-    def __init__(self, rules: RuleSet, lexicon: Lexicon | None) -> None:
+    def __init__(self, rules: RuleSet, lexicon: Lexicon | None, corpus: Usage) -> None:
         self.config = rules.config
         self.features = {*FEATS_NAMES, *COLUMN_FEATURES, *NUMERIC_NAMES, *known.MISC_NAMES, *v.MISC_ITEMS, v.SENSE}
         penn, self.converted = _table("penn-tags.tsv"), _table("labels.tsv").index("old").keys()
@@ -55,8 +59,31 @@ class Inventory:
         self.values |= {"upos": {*known.UNIVERSAL_TAGS, *known.OTHER_TAGS}, "xpos": set(penn.index("penn"))}
         self.relations, self.subtypes = {*known.RELATIONS, *(v.FAMILIES if lexicon else ())}, set(known.SUBTYPES)
         self.roles = {role for one in lexicon.classes() for role in one.roles} if lexicon else set()
+        self.has_universal_tags = True
+        if lexicon is None:
+            self._adopt_tagset(corpus, Usage.in_tests(rules))
         for rule in rules.rules.values():
             self._learn(rule)
+
+    def _adopt_tagset(self, corpus: Usage, tested: Usage) -> None:
+        """Add the names of the corpus, and put UD's aside where the project plainly has its own."""
+        for name in corpus.counts[FEATURE]:
+            if corpus.counts[values_of(name)]:
+                self.values.setdefault(name, set())
+        kinds = {RELATION: self.relations} | {values_of(name): values for name, values in self.values.items()}
+        for kind, names in kinds.items():
+            used = (corpus.counts[kind] or tested.counts[kind]).keys()
+            strange = len(used - names)
+            if not self.config.has_deps or (strange >= _STRANGE_NAMES and 2 * strange > len(used)):
+                names.clear()
+                self.has_universal_tags &= kind != values_of("upos")
+                names.update(() if corpus.counts[kind] else _repeated(tested, kind))
+            names.update(corpus.counts[kind])
+        if not self.config.has_deps:
+            self.features -= FEATS_NAMES - (self.config.feats_names or frozenset())
+        # Every treebank has features and subtypes of its own.
+        self.features.update(corpus.counts[FEATURE], _repeated(tested, FEATURE))
+        self.subtypes.update(corpus.counts[SUBTYPE], _repeated(tested, SUBTYPE))
 
     def _learn(self, rule: Rule) -> None:
         edges = {*rule.pattern.scope.edges, *(c.name for c in rule.syntax.commands if isinstance(c, s.AddEdge))}
@@ -82,26 +109,21 @@ class Inventory:
     def feature(self, at: s.Place, name: str, expected: object) -> Iterator[Error]:
         if not name.startswith("_"):
             yield from _unknown(at, "feature", name, self.features)
-        for value in sorted(expected) if isinstance(expected, frozenset) and name in self.values else ():
-            # XPOS varies by treebank, so only a Penn tag in the wrong case, or a universal one, is suspect.
-            if name != "xpos" or value.upper() in self.values[name] or value in known.UNIVERSAL_TAGS:
-                other = "it is a value of " + ("upos" if name == "xpos" else "xpos")
-                crossed = name in ("upos", "xpos") and value in self.values["upos" if name == "xpos" else "xpos"]
-                yield from _unknown(
-                    at,
-                    f"value of {name}",
-                    value,
-                    self.values[name],
-                    other if crossed else "",
-                    always=name == "upos" or crossed,
-                )
+        if not isinstance(expected, frozenset) or name not in self.values:
+            return
+        values, is_tag = self.values[name], name in ("upos", "xpos")
+        for value in sorted(expected if is_tag else {one for listed in expected for one in listed.split(",")}):
+            # XPOS varies by treebank, so only a known tag in the wrong case, or a universal one, is suspect.
+            if name == "xpos" and value.upper() not in values and value not in self.values["upos"]:
+                continue
+            other = "upos" if name == "xpos" else "xpos"
+            crossed = is_tag and value in self.values[other]
+            hint = f"it is a value of {other}" if crossed else "" if is_tag else _abbreviation(value, values)
+            always = bool(hint) or (name == "upos" and self.has_universal_tags)
+            yield from _unknown(at, values_of(name), value, values, hint, always)
 
     def label_test(self, at: s.Place, test: s.LabelTest) -> Iterator[Error]:
-        structures = [self.config.features[label] for label in test.labels]
-        structures += [
-            {a.name: value} for a in test.atoms if isinstance(a.expected, frozenset) for value in sorted(a.expected)
-        ]
-        for features in structures:
+        for features in label_structures(test, self.config):
             if "1" in features:
                 yield from _unknown(at, "relation", features["1"], self.relations)
             if features.get("1") == v.ROLE and self.roles:
@@ -130,6 +152,17 @@ class Inventory:
             )
         elif family == v.DEEP:
             yield from _unknown(at, "deep relation", name.partition(":")[0], _DEEP)
+
+
+def _repeated(tested: Usage, kind: str) -> set[str]:
+    """Return the names that several rules test, and that are therefore hardly slips."""
+    return {name for name, count in tested.counts[kind].items() if count > 1}
+
+
+def _abbreviation(value: str, values: Collection[str]) -> str:
+    """Return a hint if a value spells out a known one, as `Finite` does `Fin`."""
+    short = [one for one in sorted(values) if len(one) > 2 and value.lower().startswith(one.lower())]
+    return f"did you mean `{short[-1]}`?" if short else ""
 
 
 def _table(name: str) -> Table:
