@@ -60,4 +60,7 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # lets drafts be cleaned up
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(cli(prog_name="grew-srl"))
+    try:
+        sys.exit(cli(prog_name="grew-srl"))
+    finally:
+        gc.freeze()  # spares Python a last pass over every module on its way out

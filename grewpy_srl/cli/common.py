@@ -17,7 +17,6 @@ from grewpy_srl.corpus.output import check_target, is_stream, open_output, print
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import Error
 from grewpy_srl.graph import CONFIGS
-from grewpy_srl.text.documents import Documents
 
 if TYPE_CHECKING:
     from grewpy_srl.render.terminal import Screen, View
@@ -110,7 +109,11 @@ def open_corpus(paths: Iterable[str], options: Mapping[str, Any]) -> Corpus:
     reading = {name: value for name in ("text_column", "id_column", "encoding") if (value := options.get(name))}
     if reading and not options["text"]:
         raise click.UsageError(f"--{next(iter(reading)).replace('_', '-')} is for documents; add --text")
-    return Documents(paths, **reading) if options.get("text") else Corpus(paths)
+    if not options.get("text"):
+        return Corpus(paths)
+    from grewpy_srl.text.documents import Documents
+
+    return Documents(paths, **reading)
 
 
 @contextmanager
@@ -143,4 +146,4 @@ def running(
             corpus.on_progress = lambda done: update("Working", done, size)
         yield corpus, Workers(jobs, scheduler, report if on_error == "keep" else None)
     if skipped:
-        say(f"{skipped} bad {'paragraph' if isinstance(corpus, Documents) else 'sentence'}(s) were passed over.")
+        say(f"{skipped} bad {'paragraph' if reading and reading.get('text') else 'sentence'}(s) were passed over.")

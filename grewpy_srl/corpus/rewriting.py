@@ -68,8 +68,10 @@ class _Transform:
         return Transformed(block.unchanged)
 
     def _write(self, graph: Graph, block: Block) -> str:
+        if not graph.journal and not (graph.source and graph.source.irregular):
+            return block.unchanged
         try:
-            return write_graph(graph) if graph.journal or (graph.source and graph.source.irregular) else block.unchanged
+            return write_graph(graph, journalled=True)
         except CorpusError as error:
             error.hint = f"mend the rule that makes it; `trace --grs {self.rules.path}` shows which"
             raise

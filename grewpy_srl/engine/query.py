@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grewpy_srl.cache import Memo
-from grewpy_srl.engine.keys import Key, compile_key
 from grewpy_srl.engine.pattern import Binding, Pattern, grew_order
 from grewpy_srl.engine.run import Run
 from grewpy_srl.engine.runtime import Failure
@@ -18,7 +17,8 @@ from grewpy_srl.language.files import Files
 from grewpy_srl.language.names import check_request
 from grewpy_srl.language.parser import parse_request
 
-_KEYS: Memo[tuple[str, Pattern], Key] = Memo(lambda pair: compile_key(*pair), 1000)
+if TYPE_CHECKING:
+    from grewpy_srl.engine.keys import Key
 
 
 class Edge(NamedTuple):
@@ -53,9 +53,16 @@ class Match:
     def value(self, key: str) -> str | None:
         """Return the value of a clustering key, such as `V.lemma`, `e.label` or `V#S#O`, or None if it has none."""
         try:
-            return _KEYS[key, self.pattern](self.graph, self.binding)
+            return _key(key, self.pattern)(self.graph, self.binding)
         except Failure as failure:
             raise Run(self.graph).error(failure) from None
+
+
+@lru_cache(1000)
+def _key(text: str, pattern: Pattern) -> Key:
+    from grewpy_srl.engine.keys import compile_key  # Most runs have no keys, and start sooner without it.
+
+    return compile_key(text, pattern)
 
 
 class Query:

@@ -77,7 +77,13 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
     def __init__(
         self, incoming_graph_data: Any = None, multigraph_input: bool | None = None, **attributes: Any
     ) -> None:
-        super().__init__(incoming_graph_data, multigraph_input, **attributes)
+        if incoming_graph_data is None:
+            # What networkx's three constructors come to. Calling them takes a twentieth of a whole run.
+            self.features, self.dependents, self.heads = {}, {}, {}
+            tables = {"_node": self.features, "_adj": self.dependents, "_succ": self.dependents, "_pred": self.heads}
+            vars(self).update(tables, graph=attributes, __networkx_cache__={})
+        else:
+            super().__init__(incoming_graph_data, multigraph_input, **attributes)
         self.by_label: dict[str, set[tuple[int, int]]] = {}
         self.targets = _Ends(self.dependents)
         """For each node, its dependents by label."""

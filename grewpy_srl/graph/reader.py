@@ -25,6 +25,7 @@ _NUMBERS = [str(number) for number in range(MAX_WORDS + 2)]
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_ID = re.compile(r"[0-9]+\.[0-9]+")
 _UNORDERED_ID = re.compile(r"_+[0-9]+_?")
+_FINAL_BAR = re.compile(r"\|[\t\n]")
 _JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|$))')
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
 
@@ -52,7 +53,9 @@ def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attr
         for features in graph.features.values():
             features.update({name: unicodedata.normalize("NFC", value) for name, value in features.items()})
     source.features = list(map(dict.copy, graph.features.values()))[1:]
-    if enhanced and (not config.keeps_columns or _may_be_irregular(block.text)):
+    if enhanced and (
+        not config.keeps_columns or not all(map(all, source.rows)) or _FINAL_BAR.search(block.text + "\n")
+    ):
         _note_irregular(source, config)
     _add_edges(graph, source, nodes, enhanced)
     return graph
@@ -99,11 +102,6 @@ def _read_rows(source: Source, enhanced: bool) -> tuple[dict[str, int], list[tup
     return nodes, ranges
 
 
-def _may_be_irregular(text: str) -> bool:
-    """Look quickly for an empty cell, or one that ends in `|`."""
-    return "\t\t" in text or "|\t" in text or "\t\n" in text or "|\n" in text or text.endswith(("\t", "|"))
-
-
 def _note_irregular(source: Source, config: Config) -> None:
     """Find the lines to write afresh, and refuse the cells that Grew refuses."""
     for node, (index, cells) in enumerate(zip(source.row_lines, source.rows, strict=True), 1):
@@ -133,12 +131,13 @@ def _add_nodes(graph: Graph, source: Source, attributes: bool, absent: tuple[str
     count = len(source.rows) + 1
     nodes, parsed = graph.features, _ATTRIBUTES[graph.config]
     nodes[ANCHOR] = {"form": "__0__"}
-    unordered = []
+    dependents, heads, unordered = graph.dependents, graph.heads, []
+    dependents[ANCHOR], heads[ANCHOR] = {}, {}
     for node, cells in enumerate(source.rows, 1):
-        form, lemma, upos, xpos = cells[FORM:FEATS]
+        form, lemma, upos, xpos = cells[FORM], cells[LEMMA], cells[UPOS], cells[XPOS]
         text = "UNDERSCORE" if form == "_" else form
         features = {"form": form, "textform": text, "wordform": text, "lemma": lemma, "upos": upos, "xpos": xpos}
-        nodes[node] = features
+        nodes[node], dependents[node], heads[node] = features, {}, {}
         if lemma in absent:
             del features["lemma"]
         if upos in absent:
@@ -152,9 +151,6 @@ def _add_nodes(graph: Graph, source: Source, attributes: bool, absent: tuple[str
                 features.update(textform="_", wordform=EMPTY)
             else:
                 unordered.append(node)
-    dependents, heads = graph.dependents, graph.heads
-    for node in nodes:
-        dependents[node], heads[node] = {}, {}
     graph.position = dict.fromkeys(unordered, UNORDERED)
     order = [node for node in range(count) if node not in graph.position] if unordered else list(range(count))
     graph.word_order = order
@@ -201,10 +197,11 @@ def _add_edges(graph: Graph, source: Source, nodes: dict[str, int], enhanced: bo
     # Graph.link, unrolled: this loop is a tenth of a whole run.
     dependents, heads, by_label = graph.dependents, graph.heads, graph.by_label
     for governor, label, node in edges:
-        if governor in heads[node]:
-            heads[node][governor][label] = {}
+        own = heads[node]
+        if governor in own:
+            own[governor][label] = {}
         else:
-            dependents[governor][node] = heads[node][governor] = {label: {}}
+            dependents[governor][node] = own[governor] = {label: {}}
         if label in by_label:
             by_label[label].add((governor, node))
         else:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph.blocks import COLUMNS, Block
 from grewpy_srl.graph.features import COLUMN_FEATURES, EMPTY, FEATS_NAMES, MISC_PREFIX, RAW_MISC, column_spelling
-from grewpy_srl.graph.graph import ANCHOR, Graph
+from grewpy_srl.graph.graph import ANCHOR, CREATE, UNLINK, Graph
 from grewpy_srl.graph.labels import Config
 from grewpy_srl.graph.reader import (
     DEPREL,
@@ -29,7 +29,11 @@ from grewpy_srl.graph.reader import (
 )
 from grewpy_srl.graph.source import Source
 
+T = TypeVar("T")
+_ByNode = Mapping[int, T] | Sequence[T]
+
 _CELLS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS}
+_TOKEN_FEATURES = ("textform", "wordform")
 _KIND_ORDER = {"surf": -1, "deep": 1}
 _BREAKS_LINE = re.compile(r"[\t\n\r]")
 _BREAKS_ITEM = re.compile(r"[\t\n\r|]")
@@ -37,11 +41,14 @@ _SENT_ID = re.compile(r"^#\s*sent_id\s*=.*\n", re.MULTILINE)
 _FIRST_WORD = re.compile(r"^(?=[^#])", re.MULTILINE)
 
 
-def write_graph(graph: Graph) -> str:
-    """Return a graph as CoNLL-U, with its closing blank line."""
+def write_graph(graph: Graph, *, journalled: bool = False) -> str:
+    """Return a graph as CoNLL-U, with its closing blank line.
+
+    `journalled` says that the journal holds every change since the graph was read, which saves looking for them.
+    """
     source = graph.source or Source(Block(""), [])
     try:
-        lines = _lines(graph, source)
+        lines = (_edited_lines(graph, source) if journalled else None) or _lines(graph, source)
     except ValueError as error:
         block = source.block
         raise CorpusError(f"cannot write sentence {block.sent_id}: {error}", block.path, block.line) from None
@@ -72,6 +79,34 @@ def edit_line(line: str, columns: tuple[str, ...], cells: Mapping[int, str]) -> 
 def deps_cell(edges: Iterable[tuple[str, str]]) -> str:
     """Spell a DEPS cell from pairs of a head's ID and a label."""
     return "|".join([f"{head}:{label}" for head, label in edges]) or "_"
+
+
+def _edited_lines(graph: Graph, source: Source) -> list[str] | None:
+    """Edit only the lines that the journal names. Return None if lines may have to be added, removed or renumbered."""
+    if source.irregular or len(graph.word_order) != len(graph.features):
+        return None
+    edits: dict[int, dict[int, str]] = {}
+    toggled: set[tuple[int, str, int]] = set()
+    for kind, name, node, other in graph.journal:
+        if kind <= UNLINK:
+            toggled ^= {(node, name, other)}
+        elif kind >= CREATE or name in _TOKEN_FEATURES:
+            return None
+        else:
+            edits[node] = {}
+    rows, lines = source.rows, source.lines.copy()
+    edits.pop(ANCHOR, None)
+    for node in edits:
+        row = rows[node - 1]
+        edits[node] = _feature_cells(row, source.features[node - 1], graph.features[node], "." in row[ID])
+    ids = ["0", *[row[ID] for row in rows]]
+    layers = _LAYERS[graph.config]
+    for node, enhanced in {(node, layers[label].enhanced) for _, label, node in toggled if node != ANCHOR}:
+        edits.setdefault(node, {}).update(_edge_cells(graph, node, enhanced, ids, range(len(ids))))
+    for node, cells in edits.items():
+        index = source.row_lines[node - 1]
+        lines[index] = edit_line(lines[index], source.block.columns, cells)
+    return lines
 
 
 def _lines(graph: Graph, source: Source) -> list[str]:
@@ -121,22 +156,29 @@ def _lines(graph: Graph, source: Source) -> list[str]:
             cells[ID] = name
         for enhanced in (False, True):
             if (node, enhanced) in relinked:
-                incoming = [
-                    (layer.order, rank[head], layer.is_long, layer.text, ids[head])
-                    for head, labels in graph.heads[node].items()
-                    for label in labels
-                    if (layer := layers[label]).enhanced == enhanced
-                ]
-                incoming.sort()
-                if enhanced:
-                    cells[DEPS] = deps_cell([(head, text) for _, _, _, text, head in incoming])
-                elif len(incoming) == 1:
-                    _, _, _, cells[DEPREL], cells[HEAD] = incoming[0]
-                else:
-                    cells[HEAD] = "|".join(head for *_, head in incoming) or "_"
-                    cells[DEPREL] = "|".join(text for *_, text, _ in incoming) or "_"
+                cells |= _edge_cells(graph, node, enhanced, ids, rank)
         lines.append(edit_line(line, columns, cells) if cells else line)
     return lines + [line for rest in comments.values() for line in rest]
+
+
+def _edge_cells(graph: Graph, node: int, enhanced: bool, ids: _ByNode[str], rank: _ByNode[int]) -> dict[int, str]:
+    """Write a word's DEPS, or else its HEAD and DEPREL."""
+    layers = _LAYERS[graph.config]
+    incoming = [
+        (layer.order, rank[head], layer.is_long, layer.text, ids[head])
+        for head, labels in graph.heads[node].items()
+        for label in labels
+        if (layer := layers[label]).enhanced == enhanced
+    ]
+    incoming.sort()
+    if enhanced:
+        return {DEPS: deps_cell([(head, text) for _, _, _, text, head in incoming])}
+    if len(incoming) == 1:
+        return {HEAD: incoming[0][4], DEPREL: incoming[0][3]}
+    return {
+        HEAD: "|".join(head for *_, head in incoming) or "_",
+        DEPREL: "|".join(text for *_, text, _ in incoming) or "_",
+    }
 
 
 def _number(graph: Graph) -> dict[int, str]:

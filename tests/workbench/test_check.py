@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import CAT, SAMPLE, TOP, run, tree
+from support import CAT, SAMPLE, TOP, rows, run, tree
 
 
 def rule(pattern, commands="", rest=""):
@@ -11,15 +11,6 @@ def rule(pattern, commands="", rest=""):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (rule("X [UPOS=VERB]"), "did you mean `upos`"),
-        (rule("X [lema=go]"), "did you mean `lemma`"),
-        (rule("X [upos=VREB]"), "did you mean `VERB`"),
-        (rule("X [upos=VBD]"), "value of xpos"),
-        (rule("X [xpos=vbd]"), "did you mean `VBD`"),
-        (rule("X [VerbForm=Prt]"), "did you mean `Part`"),
-        (rule("X -[nsubjj]-> Y"), "did you mean `nsubj`"),
-        (rule("X -[nsubj:pas]-> Y"), "did you mean `pass`"),
-        (rule("X []", "X.Marked = Yes", "without { X [Markd] }"), "did you mean `Marked`"),
         (rule("X [upos=NOUN, upos=VERB]"), "never matches"),
         (rule("X []; Y []; X << Y; Y < X"), "before itself"),
         (rule("X -[obj]-> Y", rest="without { X -[obj]-> Y }"), "only repeats"),
@@ -50,9 +41,75 @@ def test_faults(write, text, said):
     assert "r.grs:1:" in shown
 
 
+def findings(*arguments, status=0):
+    found = json.loads(run("check", *arguments, "--format", "json", status=status).stdout)["findings"]
+    return [(one["severity"], one["cause"], one["hint"]) for one in found]
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        (rule("X [UPOS=VERB]"), "did you mean `upos`"),
+        (rule("X [lema=go]"), "did you mean `lemma`"),
+        (rule("X [upos=VREB]"), "did you mean `VERB`"),
+        (rule("X [upos=VBD]"), "value of xpos"),
+        (rule("X [xpos=vbd]"), "did you mean `VBD`"),
+        (rule("X [VerbForm=Prt]"), "did you mean `Part`"),
+        (rule("X [VerbForm=Finite]"), "did you mean `Fin`"),
+        (rule("X []; X.Gender = Feminine"), "did you mean `Fem`"),
+        (rule("X -[nsubjj]-> Y"), "did you mean `nsubj`"),
+        (rule("X -[nsubj:pas]-> Y"), "did you mean `pass`"),
+        (rule("X []", "X.Marked = Yes", "without { X [Markd] }"), "did you mean `Marked`"),
+    ],
+)
+def test_a_guessed_misspelling_is_an_error_only_in_the_pipeline(write, text, said):
+    ((severity, _, hint),) = findings(write("plain.grs", text))
+    assert (severity, said in hint) == ("warning", True)
+    ((severity, _, hint),) = findings(write("extra.grs", f"package syntax {{ {text} }}"), status=1)
+    assert (severity, said in hint) == ("error", True)
+
+
+NORWEGIAN = rows(
+    "1 Kari Kari subst _ Kjonn=fem 2 SUBJ _ _\n2 ser se verb _ _ 0 FINV _ _\n3 Ola Ola prep _ _ 2 DOBJ _ _"
+)
+
+
+def test_a_corpus_teaches_its_tagset_and_needs_no_strategy(write):
+    corpus = "--corpus", write("a.conllu", NORWEGIAN)
+    assert not findings(write("r.grs", rule("V -[SUBJ]-> S; V [upos=verb]; S [upos=subst, Kjonn]")), *corpus)
+    assert findings(write("r.grs", rule("V -[SUBJJ]-> S; V [upos=vreb]")), *corpus) == [
+        ("warning", "unknown relation `SUBJJ`", "did you mean `SUBJ`?"),
+        ("warning", "unknown value of upos `vreb`", "did you mean `verb`?"),
+    ]
+
+
+def test_the_rules_and_the_configuration_tell_a_tagset_that_is_not_ud(write):
+    tests = ["V -[SUBJ|DOBJ|ADV]-> S; S [upos=subst|pron|adj]", "V -[SUBJ]-> S", "V -[SUBJJ]-> S"]
+    write("r.grs", "".join(rule(test).replace(" r ", f" r{n} ") for n, test in enumerate(tests)))
+    assert findings("r.grs") == [("warning", "unknown relation `SUBJJ`", "did you mean `SUBJ`?")]
+    assert not findings(write("fr.grs", rule("V -[suj]-> S; V [upos=V]")), "--config", "sequoia")
+
+
+def test_a_file_is_not_blamed_for_the_one_that_includes_it(write):
+    write("part.grs", rule("X [lemma=@some, upos=VREB]"))
+    write("whole.grs", 'include "part.grs" words some { a } strat main { Seq(r, absent) }')
+    assert [cause for _, cause, _ in findings("part.grs")] == ["unknown value of upos `VREB`"]
+    assert run("check", "part.grs").stdout.endswith("part.grs: 0 error(s), 1 warning(s)\n")
+    assert len(findings(".", status=1)) == 2
+    write("part.grs", rule("X []"))
+    write("whole.grs", 'include "part.grs"' + rule("X []", "del_node Y").replace(" r ", " s "))
+    assert not findings("part.grs")
+
+
+def test_a_bar_that_is_meant_is_no_trap(write):
+    assert not findings(write("r.grs", rule(r'X [lemma=re"a\|b", form=re"[|]", xpos=/a\|b/]')))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (rule('X [lemma=re"be|have"]'), "bare `|`"),
+        (rule('X -[re"obj|iobj"]-> Y'), "bare `|`"),
         (rule("X []") + "strat main { Onf(Seq(Try(r), r)) }", "one step of its argument"),
         (rule("X []") + "strat s { If(r, r, r) } strat main { Onf(s) }", "swapped"),
         (rule("X [lemma<>l.a]") + "\n#BEGIN l\na\nb\n#END", "as soon as one row"),
@@ -66,7 +123,7 @@ def test_traps_are_warnings(write, text, said):
 
 
 def test_the_shipped_rules_are_clean_and_a_part_is_checked_through_its_whole():
-    assert run("check", TOP / "rules/syntax/passive.grs").stdout.endswith("main.grs: 0 error(s), 0 warning(s)\n")
+    assert run("check", TOP / "rules/syntax/passive.grs").stdout.endswith("passive.grs: 0 error(s), 0 warning(s)\n")
 
 
 def test_a_corpus_gives_counts_times_and_a_warning_about_order(write):
