@@ -81,7 +81,7 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
             # What networkx's three constructors come to. Calling them takes a twentieth of a whole run.
             self.features, self.dependents, self.heads = {}, {}, {}
             tables = {"_node": self.features, "_adj": self.dependents, "_succ": self.dependents, "_pred": self.heads}
-            vars(self).update(tables, graph=attributes, __networkx_cache__={})
+            self.__dict__.update(tables, graph=attributes, __networkx_cache__={})
         else:
             super().__init__(incoming_graph_data, multigraph_input, **attributes)
         self.by_label: dict[str, set[tuple[int, int]]] = {}

@@ -24,7 +24,7 @@ _STRANGE_NAMES = 3
 
 def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None, corpus: Usage | None = None) -> Iterator[Error]:
     """Check a labelling pipeline, which has a lexicon, against UD; any other rule set also against its corpus."""
-    inventory = Inventory(rules, lexicon, corpus or Usage())
+    inventory = Inventory(rules, lexicon, corpus)
     for rule in rules.rules.values():
         scope = rule.pattern.scope.extended(all_clauses(rule.syntax.request))
         for clause in all_clauses(rule.syntax.request):
@@ -51,7 +51,7 @@ def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None, corpus: Usage | N
 class Inventory:
     """The names that treebanks use, and those that the rules themselves make."""
 
-    def __init__(self, rules: RuleSet, lexicon: Lexicon | None, corpus: Usage) -> None:
+    def __init__(self, rules: RuleSet, lexicon: Lexicon | None, corpus: Usage | None = None) -> None:
         self.config = rules.config
         self.features = {*FEATS_NAMES, *COLUMN_FEATURES, *NUMERIC_NAMES, *known.MISC_NAMES, *v.MISC_ITEMS, v.SENSE}
         penn, self.converted = _table("penn-tags.tsv"), _table("labels.tsv").index("old").keys()
@@ -61,7 +61,7 @@ class Inventory:
         self.roles = {role for one in lexicon.classes() for role in one.roles} if lexicon else set()
         self.has_universal_tags = True
         if lexicon is None:
-            self._adopt_tagset(corpus, Usage.in_tests(rules))
+            self._adopt_tagset(corpus or Usage(), Usage.in_tests(rules))
         for rule in rules.rules.values():
             self._learn(rule)
 
