@@ -74,9 +74,12 @@ def height(graph: Graph, node: int) -> int:
 
 
 def cont_proj_size(graph: Graph, node: int) -> int:
-    """Count the nodes of a subtree that form an unbroken stretch around its top. Its punctuation breaks nothing."""
+    """Count the nodes of a subtree that form an unbroken stretch around its top.
+
+    As in Grew, the top's own punctuation breaks the stretch; punctuation further down is only left uncounted.
+    """
     counted, places = (
-        {graph.position[other] for level in _levels(graph, node, skip, skip) for other in level}
+        {graph.position[other] for level in _levels(graph, node, _PUNCTUATION, skip) for other in level}
         for skip in (_PUNCTUATION, ())
     )
     size = 1

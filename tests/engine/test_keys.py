@@ -28,7 +28,7 @@ def value(key):
         ("delta(O,S)", "-3"),
         ("V.__out__", "4"),
         ("V.__id__", None),
-        ("cont_proj_size(V)", "3"),
+        ("cont_proj_size(V)", "2"),
         ("meta.sent_id", None),
         ("meta.newdoc id", "d"),
         ("{ e.2 = x }", "Yes"),
@@ -53,6 +53,11 @@ def value(key):
 )
 def test_values(key, expected):
     assert value(key) == expected
+
+
+def test_punctuation_below_a_dependent_leaves_a_subtree_unbroken():
+    (graph,) = read_graphs(SENTENCE.replace("2\tpunct", "4\tpunct"))
+    assert [one.value("cont_proj_size(V)") for one in Query("pattern { V [upos=VERB] }").matches(graph)] == ["3"]
 
 
 @pytest.mark.parametrize(
