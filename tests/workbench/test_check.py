@@ -46,27 +46,32 @@ def findings(*arguments, status=0):
     return [(one["severity"], one["cause"], one["hint"]) for one in found]
 
 
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        (rule("X [UPOS=VERB]"), "did you mean `upos`"),
-        (rule("X [lema=go]"), "did you mean `lemma`"),
-        (rule("X [upos=VREB]"), "did you mean `VERB`"),
-        (rule("X [upos=VBD]"), "value of xpos"),
-        (rule("X [xpos=vbd]"), "did you mean `VBD`"),
-        (rule("X [VerbForm=Prt]"), "did you mean `Part`"),
-        (rule("X [VerbForm=Finite]"), "did you mean `Fin`"),
-        (rule("X []; X.Gender = Feminine"), "did you mean `Fem`"),
-        (rule("X -[nsubjj]-> Y"), "did you mean `nsubj`"),
-        (rule("X -[nsubj:pas]-> Y"), "did you mean `pass`"),
-        (rule("X []", "X.Marked = Yes", "without { X [Markd] }"), "did you mean `Marked`"),
-    ],
-)
-def test_a_guessed_misspelling_is_an_error_only_in_the_pipeline(write, text, said):
+MISSPELT = [
+    (rule("X [UPOS=VERB]"), "did you mean `upos`"),
+    (rule("X [lema=go]"), "did you mean `lemma`"),
+    (rule("X [upos=VREB]"), "did you mean `VERB`"),
+    (rule("X [upos=VBD]"), "value of xpos"),
+    (rule("X [xpos=vbd]"), "did you mean `VBD`"),
+    (rule("X [VerbForm=Prt]"), "did you mean `Part`"),
+    (rule("X [VerbForm=Finite]"), "did you mean `Fin`"),
+    (rule("X []; X.Gender = Feminine"), "did you mean `Fem`"),
+    (rule("X -[nsubjj]-> Y"), "did you mean `nsubj`"),
+    (rule("X -[nsubj:pas]-> Y"), "did you mean `pass`"),
+    (rule("X []", "X.Marked = Yes", "without { X [Markd] }"), "did you mean `Marked`"),
+]
+
+
+@pytest.mark.parametrize(("text", "said"), MISSPELT)
+def test_a_guessed_misspelling_is_a_warning(write, text, said):
     ((severity, _, hint),) = findings(write("plain.grs", text))
     assert (severity, said in hint) == ("warning", True)
-    ((severity, _, hint),) = findings(write("extra.grs", f"package syntax {{ {text} }}"), status=1)
-    assert (severity, said in hint) == ("error", True)
+
+
+def test_in_the_pipeline_it_is_an_error(write):
+    rules = "\n".join(text.replace(" r ", f" r{n} ") for n, (text, _) in enumerate(MISSPELT))
+    found = findings(write("extra.grs", f"package syntax {{ {rules} }}"), status=1)
+    for (severity, _, hint), (_, said) in zip(found, MISSPELT, strict=True):
+        assert (severity, said in hint) == ("error", True)
 
 
 NORWEGIAN = rows(
