@@ -1,32 +1,30 @@
 """The tables of docs/accuracy.md: scores, what each stage and model adds, and where the errors are.
 
-usage: python benchmarks/accuracy.py DATA [--models] [--text]
+usage: python benchmarks/accuracy.py DATA [--parts] [--counts MODEL]
 
-DATA holds ewt/{train,dev}.* and framenet/dev.*, each as .conllu and .gold.jsonl, and verbnet-3.2/.
+DATA holds ewt/{train,dev-phrases}.* and framenet/dev.*, each as .conllu and .gold.jsonl, and verbnet-3.2/.
 """
 
 from __future__ import annotations
 
 import argparse
 from collections import Counter
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from grewpy_srl import Corpus, Labeller, Settings
 from grewpy_srl.evaluation.evaluate import score, summary, total
-from grewpy_srl.evaluation.framenet_gold import word_offsets, words_at
 from grewpy_srl.evaluation.gold import GoldCorpus, GoldSentence, read_gold
 from grewpy_srl.evaluation.parallel import parallel_map
-from grewpy_srl.evaluation.scoring import Judgement, Score, measure, percent, role_counts, score_sentence
-from grewpy_srl.graph import Block
-from grewpy_srl.labelling.choice.backoff import Model
-from grewpy_srl.labelling.jobs import train
+from grewpy_srl.evaluation.scoring import Judgement, Score, measure, percent, role_counts
+from grewpy_srl.labelling.choice.backoff import LEVELS
 from grewpy_srl.labelling.settings import MODELS
-from grewpy_srl.text.parser import Parser
 
-DEV = ("ewt/dev", "framenet/dev")
-PACKAGES = "passive coordination control relative participle adverbial expletive question tough quotation phrasal light"
+DEV = ("ewt/dev-phrases", "framenet/dev")
+PARTS = [
+    *(f"syntax.{name}" for name in ("passive", "coordination", "control", "relative", "participle", "adverbial")),
+    *("corrections", "cues", "class-prior", "agentive-subjects", "restrictions", "stems rolesets neighbours"),
+]
 
 
 @cache
@@ -34,37 +32,26 @@ def gold(data: Path, name: str) -> GoldCorpus:
     roles = read_gold(data / f"{name}.gold.jsonl")
     blocks = Corpus(data / f"{name}.conllu")
     annotated = (block for block in blocks if roles.get(block.sent_id))
-    return GoldCorpus(name, [GoldSentence(block, roles[block.sent_id], name != "ewt/dev") for block in annotated])
+    return GoldCorpus(name, [GoldSentence(block, roles[block.sent_id], True) for block in annotated])
 
 
-def scores(data: Path, name: str, settings: Settings, model: Model | None = None) -> list[Score]:
+def scores(data: Path, name: str, settings: Settings) -> list[Score]:
     labeller = Labeller(settings, verbnet=data / "verbnet-3.2" if name.startswith("framenet") else None)
-    return score(labeller.with_model(model) if model else labeller, gold(data, name).sentences)
+    return score(labeller, gold(data, name).sentences)
 
 
-def switched(data: Path, name: str) -> list[float]:
-    """Roles F1 on the two dev sets with one thing switched. A model is trained afresh without it, or with it."""
-    settings = replace(Settings(), **{"disable" if MODELS.get(name, True) else "enable": name.split()})
-    model = train(Labeller(settings), Corpus(data / "ewt/train.conllu")) if name in MODELS else None
-    return [measure(total(scores(data, dev, settings, model)), "roles")["f1"] for dev in DEV]
+def switched(data: Path, names: str, counts: Path | None) -> list[float]:
+    """Roles F1 on the two dev sets with some things switched on, or off if they are on."""
+    on, off = ([name for name in names.split() if MODELS.get(name, True) == state] for state in (False, True))
+    settings = Settings(enable=on, disable=off, model=counts)
+    return [measure(total(scores(data, dev, settings)), "roles")["f1"] for dev in DEV]
 
 
-def from_raw_text(data: Path) -> float:
-    """Roles F1 on ewt/dev when spaCy tokenises, splits and parses the text of each sentence."""
-    labeller, parser, counts = Labeller(), Parser(), Counter[str]()
-    for sentence in gold(data, "ewt/dev").sentences:
-        text = sentence.block.meta["text"]
-        offsets, predicates = word_offsets(sentence.block, text), []
-        for block in parser.parse(Block(text, offset=0)):
-            ours = word_offsets(block, text)
-            for predicate in (labelled := labeller.label(block)).predicates:
-                predicate.id = words_at(ours[predicate.id - 1], offsets)[0]
-                for argument in predicate.arguments:
-                    argument.head = words_at(ours[argument.head - 1], offsets)[0]
-                predicates.append(predicate)
-        merged = replace(labelled, predicates=predicates)
-        counts.update(score_sentence(merged, sentence.predicates, labeller.chooser.common_name).counts)
-    return measure(counts, "roles")["f1"]
+def changes(data: Path, switches: list[str], counts: Path | None) -> None:
+    base, *others = parallel_map("", switched, [(data, names, counts) for names in ("", *switches)])
+    row("switched", *(f"change in roles F1, {name}" for name in DEV))
+    for names, values in zip(switches, others, strict=True):
+        row(names, *(f"{value - before:+.2f}" for before, value in zip(base, values, strict=True)))
 
 
 def kind_of_error(one: Judgement) -> str:
@@ -82,8 +69,8 @@ def row(*cells: object) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--models", action="store_true", help="also switch each construction and model (5 minutes)")
-    parser.add_argument("--text", action="store_true", help="also score from raw text, with en_core_web_sm")
+    parser.add_argument("--parts", action="store_true", help="also switch off each construction and model")
+    parser.add_argument("--counts", type=Path, help="also switch on each level of a model that holds them all")
     options = parser.parse_args()
     names = (*DEV, "ewt/train")
     results = dict(zip(names, parallel_map("", scores, [(options.data, n, Settings()) for n in names]), strict=True))
@@ -111,16 +98,10 @@ def main() -> None:
     kinds = [Counter(kind_of_error(one) for one in judged[name] if not one.is_right) for name in DEV]
     for kind, _ in kinds[0].most_common():
         row(kind, *(round(percent(counts[kind], counts.total())) for counts in kinds))
-    if options.text:
-        row("roles F1 on ewt/dev from raw text", from_raw_text(options.data))
-    if options.models:
-        switches = [*(f"syntax.{name}" for name in PACKAGES.split()), *MODELS]
-        row("switched", "default", *(f"change in roles F1, {name}" for name in DEV))
-        for name, values in zip(
-            switches, parallel_map("", switched, [(options.data, n) for n in switches]), strict=True
-        ):
-            changes = (f"{value - reports[dev]['roles']['f1']:+.2f}" for dev, value in zip(DEV, values, strict=True))
-            row(name, "on" if MODELS.get(name, True) else "off", *changes)
+    if options.parts:
+        changes(options.data, PARTS, None)
+    if options.counts:
+        changes(options.data, ["predicate-slot slot", *(name for name in LEVELS if not MODELS[name])], options.counts)
 
 
 if __name__ == "__main__":

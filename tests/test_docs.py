@@ -85,9 +85,13 @@ def test_the_json_example_is_real_output(labeller):
 def test_the_readmes_rows_are_real_output(labeller, spacy_model):
     rows = {
         (one["sentence"], one["doer"], one["predicate"], one["undergoer"], one["status"], one["according_to"] or "")
-        for one in labeller.events(row["text"] for row in csv.DictReader((TOP / "corpora/news.csv").read_text().splitlines()))
+        for one in labeller.events(
+            row["text"] for row in csv.DictReader((TOP / "corpora/news.csv").read_text().splitlines())
+        )
     }
-    table = re.findall(r"^\| (\w.*\.) \|(.*)\|$", (TOP / "README.md").read_text(encoding="utf-8").split("```")[0], re.MULTILINE)
+    table = re.findall(
+        r"^\| (\w.*\.) \|(.*)\|$", (TOP / "README.md").read_text(encoding="utf-8").split("```")[0], re.MULTILINE
+    )
     assert len(table) == 4
     assert {(text, *map(str.strip, cells.split("|"))) for text, cells in table} <= rows
 

@@ -29,7 +29,6 @@ MODELS = {
     "predicate-noun": False,
     "class-slot": False,
     "slot": True,
-    "noun-preferences": False,
     "bootstrap": False,
     "frame-order": True,
 }

@@ -31,7 +31,6 @@ class Weights:
     """The cost of a filler that breaks a selectional restriction."""
     implausible: float = 3.0
     """The cost of a filler that cannot have its role in any class."""
-    preference: float = 0.3
     cued: float = 4.0
     """A class that is linked to the roleset which a cue chose."""
     linked: float = 1.5

@@ -31,11 +31,11 @@ def test_without_counts_the_first_frame_decides_or_the_candidates_are_left(write
 
 
 def test_train_and_adapt_learn_from_the_clear_cases(write, options):
-    corpus = write("a.conllu", DOUBTFUL + CLEAR)
+    corpus = write("a.conllu", DOUBTFUL + CLEAR * 3)
     run("train", corpus, *options[:2], "-o", "model.json")
-    assert Model.load("model.json").counts["predicate-slot"]["zorp | obj"] == {"Theme": 1}
+    assert Model.load("model.json").counts["predicate-slot"]["zorp | obj"] == {"Theme": 3}
     trained = run("apply", corpus, *options, "--model", "model.json").stdout
-    adapted = run("apply", "-", *options, "--adapt", stdin=DOUBTFUL + CLEAR).stdout
+    adapted = run("apply", "-", *options, "--adapt", stdin=DOUBTFUL + CLEAR * 3).stdout
     assert [(one["role"], one["source"]) for one in map(object_of, (trained, adapted))] == [
         ("Theme", "predicate-slot")
     ] * 2
@@ -57,11 +57,16 @@ def test_the_bootstrap_counts_only_the_slots_that_are_clear_enough():
 
 
 def test_the_most_specific_level_that_has_an_answer_is_used():
-    model = Model({"fillers": {"c | soup": {"Patient": 1}}, "predicate-slot": {"a | obj": {"Theme": 50, "Patient": 2}}})
+    model = Model({"fillers": {"c | soup": {"Patient": 3}}, "predicate-slot": {"a | obj": {"Theme": 50, "Patient": 2}}})
     choices = (
         model.choose(Context("a", "c", "obj", head, ""), ["Theme", "Patient"], model.counts) for head in ("soup", "it")
     )
     assert [(one.role, one.level) for one in choices] == [("Patient", "fillers"), ("Theme", "predicate-slot")]
+
+
+def test_two_to_one_is_no_evidence():
+    model = Model({"predicate-slot": {"a | obj": {"Theme": 2, "Patient": 1}}})
+    assert model.choose(Context("a", "c", "obj", "it", ""), ["Theme", "Patient"], model.counts) is None
 
 
 def test_a_model_of_format_1_opens_whole(write):

@@ -9,7 +9,6 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from grewpy_srl.corpus.inputs import PathLike
@@ -26,11 +25,7 @@ LEVELS = {
     "class-slot": ("verb_class", "slot"),
     "slot": ("slot",),
 }
-# Counts of the kinds of noun in each role of a class. They weigh every reading, and settle no tie.
-PREFERENCES = "noun-preferences"
-KEYS = LEVELS | {PREFERENCES: ("verb_class", "kind")}
 _DEVIATIONS = 1.5  # A level decides only if its first role leads by this many standard deviations.
-_PRIOR_COUNT = 10
 # The bootstrap accepts a role that beats the next by these log ratios, in turn.
 _THRESHOLDS = (3.0, 2.5, 2.0, 1.5, 1.0)
 
@@ -45,7 +40,7 @@ class Context(NamedTuple):
     kind: str
 
     def key(self, level: str) -> str:
-        return " | ".join(getattr(self, part) for part in KEYS[level])
+        return " | ".join(getattr(self, part) for part in LEVELS[level])
 
 
 # A slot with its candidate roles.
@@ -83,25 +78,6 @@ class Model:
                     return Choice(role, level, key, counts)
         return None
 
-    def preference(self, verb_class: str, role: str, kind: str) -> float:
-        """Return the log of how much likelier a kind of noun is in this role of this class than anywhere."""
-        by_role, by_kind = self._totals
-        if not by_kind[kind] or not (total := by_role[verb_class, role]):
-            return 0.0
-        usual = by_kind[kind] / by_kind.total()
-        seen = self.counts[PREFERENCES].get(f"{verb_class} | {kind}", {}).get(role, 0)
-        return math.log((seen + _PRIOR_COUNT * usual) / (total + _PRIOR_COUNT) / usual)
-
-    @cached_property
-    def _totals(self) -> tuple[Counter[tuple[str, str]], Counter[str]]:
-        by_role, by_kind = Counter[tuple[str, str]](), Counter[str]()
-        for key, roles in self.counts.get(PREFERENCES, {}).items():
-            verb_class, _, kind = key.partition(" | ")
-            for role, count in roles.items():
-                by_role[verb_class, role] += count
-                by_kind[kind] += count
-        return by_role, by_kind
-
     def learned(self, observations: Mapping[Observation, int], levels: Collection[str], bootstrap: bool) -> Model:
         """Return this model with the counts of more text.
 
@@ -123,7 +99,7 @@ class Model:
         return model
 
     def _add(self, context: Context, role: str, count: int, levels: Collection[str]) -> None:
-        for level in KEYS.keys() & set(levels):
+        for level in LEVELS.keys() & set(levels):
             seen = self.counts.setdefault(level, {}).setdefault(context.key(level), {})
             seen[role] = seen.get(role, 0) + count
 

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Graph
-from grewpy_srl.labelling.choice.backoff import LEVELS, PREFERENCES, Choice, Context, Model
+from grewpy_srl.labelling.choice.backoff import LEVELS, Choice, Context, Model
 from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.clauses.clause import Clause, Slot
 from grewpy_srl.labelling.frames.matching import EXACT, Reading
@@ -108,8 +108,6 @@ class Chooser:
             cost = 0.0
             for index, kind in known:
                 if filling := fit.fillings[index]:
-                    if PREFERENCES in self.models:
-                        cost -= weights.preference * self.model.preference(sense.verb_class.top.name, self.common_name(filling.role), kind)
                     if implausible[filling.role, kind]:
                         broken, cost = (*broken, filling.role), cost + weights.implausible
                     elif filling.restriction and violated[filling.restriction, kind]:
