@@ -97,8 +97,9 @@ def _edited_lines(graph: Graph, source: Source) -> list[str] | None:
     rows, lines = source.rows, source.lines.copy()
     edits.pop(ANCHOR, None)
     for node in edits:
-        row = rows[node - 1]
-        edits[node] = _feature_cells(row, source.features[node - 1], graph.features[node], "." in row[ID])
+        row, old, new = rows[node - 1], source.features[node - 1], graph.features[node]
+        if old != new:
+            edits[node] = _feature_cells(row, old, new, "." in row[ID])
     ids = ["0", *[row[ID] for row in rows]]
     layers = _LAYERS[graph.config]
     for node, enhanced in {(node, layers[label].enhanced) for _, label, node in toggled if node != ANCHOR}:
