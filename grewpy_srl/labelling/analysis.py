@@ -126,8 +126,9 @@ class Analyser:
 
 
 def _is_event(graph: Graph, analysed: Analysed) -> bool:
-    """A noun is a predicate only if it has an argument."""
+    """A noun is a predicate only if it has an argument, or a light verb."""
     clause = analysed.clause
-    if clause.roles or graph.features[clause.verb].get("upos") not in v.NOUN_TAGS:
+    features = graph.features[clause.verb]
+    if clause.roles or v.LIGHT in features or features.get("upos") not in v.NOUN_TAGS:
         return True
     return any(slot.sure for slot in clause.slots) or any(one.is_argument for one in analysed.decision.verdicts)

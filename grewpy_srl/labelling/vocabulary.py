@@ -21,7 +21,7 @@ NEGATION, MODAL = "negation", "modal"
 
 # Features of a predicate, of a phrase, and of the anchor node.
 VERB, PHRASAL, PASSIVE, CLASS, SENSE = "Verb", "Phrasal", "Passive", "VerbNet", "Sense"
-NEGATED, STATUS = "Negated", "EventStatus"
+NEGATED, STATUS, LIGHT = "Negated", "EventStatus", "Light"
 DENIED, DETACHED, ASIDE, ROLES = "Denied", "Detached", "Aside", "Roles"
 SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
 MISC_ITEMS = CLASS, ROLES, STATUS
