@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 import unicodedata
 from collections.abc import Container
@@ -21,6 +22,7 @@ _INVISIBLE = re.compile(
     "|(?<![^ -\u024f])[\u200c\u200d]+|[\u200c\u200d](?![^ -\u024f])"
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#[0-9]{2,6}|#x[0-9a-fA-F]{2,5});")
 _ZERO_WIDTH_SPACE = re.compile("\u200b+")
 _BROKEN_WORD = re.compile(rf"(?<={_LETTER})-[^\S\n]*\n\s*(?=\w)")
 _SPACES = re.compile(r"[\s\0-\x1f\x7f-\x9f]{2,}|[^\S ]|[\0-\x1f\x7f-\x9f]")
@@ -31,6 +33,8 @@ _SUFFIX = 3  # a model's vocabulary also holds the last three letters of each wo
 _QUOTES = str.maketrans("\u2018\u2019\u02bc\u201c\u201d", "'''\"\"")
 # spaCy's tokenizer takes more than quadratic time on these.
 _LONG_TOKEN = re.compile(r"(?<!\S)(?:\S{99,}[^\s.,;:!?]|\S{100,}|[^\w\s]{10,}(?!\S))")
+# News wires put a ticker or a company's name in angle brackets, which the parser takes for nouns.
+_ANGLED = re.compile(r"<([A-Z][^<>@]{0,60})>")
 _CAPITALS = re.compile(r"(?<!\S)[^\sa-z]+(?: [^\sa-z]+)+(?!\S)")
 _WORD = re.compile(r"(?<![\w.'])[A-Z]+(?:'[A-Z]+)?(?!\w|\.\w)")
 _SENTENCE_START = re.compile(r"(?:^|(?<!\.\w)[.!?:][\"')]* )[\"'(]*$")
@@ -56,7 +60,7 @@ class Passage:
 
 
 def _undo_typesetting(text: Edited, vocabulary: Container[str]) -> Edited:
-    text = text.sub(_COLOUR_CODE, lambda found: "")
+    text = text.sub(_COLOUR_CODE, lambda found: "").sub(_ENTITY, lambda found: html.unescape(found[0]))
     if not text.text.isascii():
         text = text.sub(_VARIANT, lambda found: unicodedata.normalize("NFKC", found[0]))
         text = text.sub(_HYPHEN, lambda found: "-").sub(_INVISIBLE, lambda found: "")
@@ -90,6 +94,7 @@ def _is_real_hyphen(found: re.Match[str], vocabulary: Container[str]) -> bool:
 
 
 def _simplify(written: str, vocabulary: Container[str]) -> Edited:
+    written = _ANGLED.sub(lambda found: f'"{found[1]}"' if " " in found[1] else f"({found[1]})", written)
     text = Edited.of(written.translate(_QUOTES)).sub(_LONG_TOKEN, _stand_in)
     text = text.sub(_CAPITALS, lambda found: _sentence_case(found, vocabulary))
     return text.sub(_prefix(), _without_prefix) if "-" in written else text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -25,11 +26,11 @@ class _Break(NamedTuple):
     """What the two sides of a line break say about it."""
 
     certain: bool
-    """A list item follows, or one side is only a row of signs."""
+    """It ends a headline in capitals, a list item follows, or one side is only a row of signs."""
     closed: bool
     """The line ends as a sentence does."""
     cut_short: bool
-    """The line ends in a comma, a hyphen or a word like "the"."""
+    """The line ends in a comma, a hyphen or a word like "the", or in the middle of a name."""
     full: bool
     """The next word would hardly have fitted on the line."""
     lower_case_follows: bool
@@ -55,7 +56,7 @@ def passages(paragraph: str, lines: Lines = "auto") -> list[tuple[int, int]]:
     """Return the start and end of each stretch of a paragraph that is parsed on its own."""
     found = list(_LINE.finditer(paragraph))
     if lines == "auto" and len(found) > 1:
-        apart = _guess([line[0] for line in found])
+        apart = _guess([html.unescape(line[0]).strip() or line[0] for line in found])
     else:
         apart = [lines == "separate"] * (len(found) - 1)
     spans = [line.span() for line in found[:1]]
@@ -88,12 +89,13 @@ def _breaks(lines: list[str]) -> list[_Break]:
         line, following = lines[index : index + 2]
         in_capitals = line.isupper() and following.isupper()
         is_open = (last.lower() if in_capitals else last) in word_list("open-endings")
-        cut_short = is_open or bool(_CUT_SHORT.search(last))
+        cut_short = is_open or bool(_CUT_SHORT.search(last)) or first.rstrip(".,") in word_list("name-endings")
+        is_headline = index == 0 and line.isupper() and not (cut_short or in_capitals or first[0].islower())
         has_words = _LETTER_OR_DIGIT.search(line) and _LETTER_OR_DIGIT.search(following)
         is_opener = first.rstrip(",") in word_list("openers") and not in_capitals
         breaks.append(
             _Break(
-                certain=not has_words or (is_list and bool(_ITEM.match(following)) and not is_open),
+                certain=not has_words or is_headline or (is_list and bool(_ITEM.match(following)) and not is_open),
                 closed=bool(_CLOSED.search(last[-10:])) and not cut_short,
                 cut_short=cut_short,
                 full=filled[index] > _FULL,

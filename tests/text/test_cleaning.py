@@ -61,6 +61,14 @@ def test_real_hyphens_and_word_boundaries_are_kept(parser):
     assert " ".join(word[0] for word in found) == "A state - owned firm bought the Franco - German COVID-19 lab ."
 
 
+def test_entities_and_angle_brackets_do_not_hide_a_name(labeller, spacy_model):
+    text = "Smith &amp; Sons bought &lt;Halden Ferries Inc>."
+    (sentence,) = labeller.label_text(text)
+    buyer, bought = sentence.predicates[0].arguments
+    assert (buyer.text, text[buyer.start_char : buyer.end_char]) == ("Smith & Sons", "Smith &amp; Sons")
+    assert "Halden Ferries Inc" in bought.text
+
+
 def test_colour_codes_are_no_words(parser):
     assert [word[3] for word in words(parser, "\x1b[1;31mAnn\x1b[0m left.")] == ["Ann", "left", "."]
 

@@ -59,6 +59,11 @@ def test_a_heading_and_list_items_stay_apart_from_wrapped_prose():
     assert cut(f"Ferry sold\n{body}\n- {body}\n- {body}") == ["Ferry sold", body, f"- {body}", f"- {body}"]
 
 
+def test_a_headline_in_capitals_stays_apart_and_a_name_stays_whole():
+    text = "NORVIK &lt;NRV> BUYS A MILL IN THE NORTH OF SPAIN\nNorvik Paper\nCorp said on Monday that it had bought a mill in\nSpain."
+    assert [text[start:end][:12] for start, end in passages(text)] == ["NORVIK &lt;N", "Norvik Paper"]
+
+
 def test_the_guess_can_be_overruled():
     assert cut("Ann sold the\nbuilding.", "separate") == ["Ann sold the", "building."]
     assert cut("Ann left.\nBob came.\n", "wrapped") == ["Ann left.\nBob came."]

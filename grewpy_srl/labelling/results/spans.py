@@ -143,7 +143,7 @@ class Spans(Tree):
         if not self.is_punctuation(node):
             return ""
         sign = (self.graph.features[node].get("form") or " ")[0]
-        category = unicodedata.category(sign)
+        category = {"<": _OPENING, ">": _CLOSING}.get(sign) or unicodedata.category(sign)
         if sign in "\"`'" or category in ("Pi", "Pf"):
             return _QUOTE
         return category if category in (_OPENING, _CLOSING) else ""
