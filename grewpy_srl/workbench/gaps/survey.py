@@ -1,0 +1,212 @@
+"""Label a corpus, and count what the lexicon could not account for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
+
+from grewpy_srl.corpus.workers import Workers
+from grewpy_srl.graph import Block, Graph
+from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.analysis import Analysed
+from grewpy_srl.labelling.frames.matching import EXACT, PLACE
+from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.labelling.results.sentence import Sentence
+from grewpy_srl.text.parser import Parser
+from grewpy_srl.workbench.gaps.usage import Filled, Usage, Use, forget_rare
+
+KINDS = VERBS, PATTERNS, ARGUMENTS, CHOICES = "verbs", "patterns", "arguments", "choices"
+LOW_CONFIDENCE = 0.6
+_GAPS_KEPT = 50_000
+# What a listed verb shows in fewer of its uses than this is most often the parser's slip.
+_RARE = 0.02
+_IDEAL_LENGTH, _LONGEST = 70, 300  # of an example, in characters
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence that shows a gap."""
+
+    sent_id: str
+    sentence: str
+    word: str
+    """The verb, as it is written there."""
+
+
+@dataclass
+class Gap:
+    """One thing that the rules miss, and how often."""
+
+    verb: str
+    slots: str
+    """The pattern that no frame takes, or the slot whose role is missing or in doubt."""
+    roles: tuple[str, ...]
+    """For a choice: the role chosen, and its nearest rival."""
+    verb_class: str | None
+    """The class that the verb got in the first example; for an unknown verb, the built-in guess."""
+    count: int
+    examples: list[Example]
+
+
+@dataclass
+class Gaps:
+    """Four lists, each with its most frequent gap first."""
+
+    sentences: int
+    predicates: int
+    """How many uses of verbs were looked at. Nouns are left out."""
+    verbs: list[Gap]
+    """Verbs that no class lists."""
+    patterns: list[Gap]
+    """Sets of slots that no frame of a listed verb takes together."""
+    arguments: list[Gap]
+    """Arguments of listed verbs that got no role."""
+    choices: list[Gap]
+    """Roles that were chosen over a rival with low confidence."""
+    usage: Usage = field(repr=False, compare=False)
+
+    def to_dict(self, limit: int | None = None) -> dict[str, Any]:
+        """Return the report as JSON has it, with the first `limit` gaps of each list."""
+        lists = {kind: list(map(asdict, getattr(self, kind)[:limit])) for kind in KINDS}
+        return {"sentences": self.sentences, "predicates": self.predicates} | lists
+
+
+class _Key(NamedTuple):
+    kind: str
+    verb: str
+    slots: str = ""
+    roles: tuple[str, ...] = ()
+
+
+class _Sighting(NamedTuple):
+    badness: tuple[int, int]
+    """The example with the least is shown first."""
+    example: Example
+    verb_class: str | None
+
+
+@dataclass
+class _Findings:
+    sentences: int = 0
+    uses: list[Use] = field(default_factory=list)
+    gaps: list[tuple[_Key, _Sighting]] = field(default_factory=list)
+
+
+def find_gaps(
+    labeller: Labeller,
+    corpus: Iterable[Block],
+    workers: Workers | None = None,
+    parser: Parser | None = None,
+    examples: int = 2,
+) -> Gaps:
+    """Rank what the rules miss in a corpus. With a parser, the corpus is plain text.
+
+    A choice is in doubt below the labeller's `min_confidence`, or else below `LOW_CONFIDENCE`.
+    """
+    gaps, counts, shown = Gaps(0, 0, [], [], [], [], Usage()), Counter[_Key](), dict[_Key, list[_Sighting]]()
+    uses = Counter[str]()
+    for found in (workers or Workers()).map(_Survey(labeller, parser), corpus, parser.prepare if parser else None):
+        gaps.sentences += found.sentences
+        gaps.predicates += len(found.uses)
+        for use in found.uses:
+            gaps.usage.add(use)
+            uses[use.verb] += 1
+        for key, sighting in found.gaps:
+            counts[key] += 1
+            best = shown.setdefault(key, [])
+            if all(sighting.example.sentence != other.example.sentence for other in best):
+                best[:] = sorted([*best, sighting], key=lambda one: one.badness)[: max(1, examples)]
+        for key in forget_rare(counts, _GAPS_KEPT):
+            del shown[key]
+        forget_rare(uses, _GAPS_KEPT)
+    common = (key for key, count in counts.items() if count >= _RARE * uses[key.verb])
+    for key in sorted(common, key=lambda key: (-counts[key], key)):
+        sentences = [one.example for one in shown[key][:examples]]
+        gap = Gap(key.verb, key.slots, key.roles, shown[key][0].verb_class, counts[key], sentences)
+        getattr(gaps, key.kind).append(gap)
+    return gaps
+
+
+@dataclass
+class _Survey:
+    labeller: Labeller
+    parser: Parser | None
+
+    def __call__(self, block: Block) -> _Findings:
+        found = _Findings()
+        for tree in self.parser.parse(block) if self.parser else (block,):
+            analysis = self.labeller.analyse(tree)
+            graph, sentence = analysis.run.graph, self.labeller.report(analysis, spans=False)
+            found.sentences += 1
+            for analysed, predicate in zip(analysis.verbs, sentence.predicates, strict=True):
+                if predicate.kind == "verb" and (use := self._use(graph, analysed, predicate)):
+                    found.uses.append(use)
+                    keys = self._misses(graph, analysed) if use.verb_class else [_Key(VERBS, use.verb)]
+                    found.gaps += [(key, _sighting(sentence, predicate)) for key in keys]
+        return found
+
+    def skip(self, block: Block) -> _Findings:
+        return _Findings()
+
+    def _use(self, graph: Graph, analysed: Analysed, predicate: Predicate) -> Use | None:
+        """Return nothing for what needs no class, such as a copula or a light verb, or is unlikely to be a verb."""
+        clause, senses, reading = analysed.clause, analysed.senses, analysed.decision.reading
+        if graph.features[clause.verb].get("upos") == "AUX":
+            return None
+        if senses and not senses[0].borrowed:
+            verb, top = senses[0].verb, (reading.sense if reading else senses[0]).verb_class.top.name
+        else:
+            verb, top = clause.lemma if senses and senses[0].verb == clause.lemma else clause.base, None
+            is_light = v.SENSE in graph.features[clause.verb] and not senses
+            if is_light or not _is_word(verb) or all(one.source == "rule" for one in predicate.arguments):
+                return None
+        fillers = self.labeller.chooser.fillers(graph, clause)
+        slots = tuple(
+            Filled(slot.label, slot.key, slot.sure, filler[0], graph.features[head].get("lemma", "").lower())
+            for head, slot, filler in zip(clause.heads, clause.slots, fillers, strict=True)
+        )
+        return Use(verb, top, clause.words, slots, predicate.voice == "passive")
+
+    def _misses(self, graph: Graph, analysed: Analysed) -> Iterator[_Key]:
+        clause, verdicts = analysed.clause, analysed.decision.verdicts
+        names = [slot.name for slot in clause.slots if slot.sure]
+        if len(set(names)) < len(names):  # Two subjects or two objects are a fault of the tree, and not of the lexicon.
+            return
+        own = [
+            index
+            for index, (head, slot) in enumerate(zip(clause.heads, clause.slots, strict=True))
+            if head not in clause.roles and (slot.sure or verdicts[index].is_argument)
+        ]
+        readings = self.labeller.analyser.matcher.readings(clause, analysed.senses)
+        fits = ([reading.fit.fillings[index] for index in own] for reading in readings)
+        if own and not any(all(one and one.how in (EXACT, PLACE) for one in fit) for fit in fits):
+            keys = {v.SUBJECT: None} | dict.fromkeys(sorted(clause.slots[index].key for index in own))
+            yield _Key(PATTERNS, clause.lemma, " ".join(keys))
+        for index in own:
+            role, slot = verdicts[index].role, clause.slots[index].key
+            if role is None:
+                yield _Key(ARGUMENTS, clause.lemma, slot)
+            elif verdicts[index].confidence < (self.labeller.settings.min_confidence or LOW_CONFIDENCE):
+                chooser, favoured = self.labeller.chooser, self.labeller.analyser.favoured(analysed.cued)
+                scored = chooser.score(readings, chooser.fillers(graph, clause), favoured)
+                near = (one.roles[index] for one in scored if one.total > scored[0].total - 1)
+                if rival := next((other for other in near if other and other != role), None):
+                    yield _Key(CHOICES, clause.lemma, slot, (role, rival))
+
+
+def _is_word(lemma: str) -> bool:
+    return len(lemma) > 1 and all(part.isalpha() for part in lemma.replace("-", " ").split(" "))
+
+
+def _sighting(sentence: Sentence, predicate: Predicate) -> _Sighting:
+    """A good example shows a subject and an object, and is short: the parser then errs least."""
+    text = " ".join(sentence.text.split())
+    badness = -min(2, len(predicate.arguments)), abs(len(text) - _IDEAL_LENGTH)
+    word = sentence.words[predicate.id - 1]
+    if len(text) > _LONGEST:
+        start = max(0, predicate.id - 15)
+        text = "… " + " ".join(sentence.words[start : predicate.id + 15])[:_LONGEST] + " …"
+    return _Sighting(badness, Example(sentence.sent_id, text, word), predicate.verb_class)
