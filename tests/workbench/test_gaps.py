@@ -80,8 +80,8 @@ def test_proposals_follow_frames_fillers_and_shape(labeller):
 
 
 def test_propbanks_link_goes_before_any_guess(labeller):
-    gaps = gaps_of(labeller, "nsubj(Ann/NNP) downloaded/download/VBD obj(it/PRP)")
-    first = Proposer(labeller, gaps).propose("download")[0]
+    gaps = gaps_of(labeller, "nsubj(Ann/NNP) accessed/access/VBD obj(it/PRP)")
+    first = Proposer(labeller, gaps).propose("access")[0]
     assert (first.verb_class, first.share) == (gaps.verbs[0].verb_class, None)
 
 
