@@ -61,7 +61,8 @@ class Numbering:
         defined = dict(item.partition("=")[::2] for item in self.definitions.numbers[roleset.name if roleset else ""])
         by_position = self._by_position(participants, roleset)
         for index, (slot, role) in enumerate(participants):
-            if slot and (number := defined.get(f"{slot.name}/{slot.type}") or defined.get(slot.name)):
+            keys = (role, f"{slot.name}/{slot.type}", slot.name) if slot else (role,)
+            if number := next((defined[key] for key in keys if key in defined), None):
                 yield index, number, DEFINED
             oblique = slot is None or slot.name.startswith(OBLIQUE)
             links = self._links(roleset, role or "")
