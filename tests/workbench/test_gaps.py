@@ -80,9 +80,9 @@ def test_proposals_follow_frames_fillers_and_shape(labeller):
 
 
 def test_propbanks_link_goes_before_any_guess(labeller):
-    gaps = gaps_of(labeller, "nsubj(Ann/NNP) accessed/access/VBD obj(it/PRP)")
-    first = Proposer(labeller, gaps).propose("access")[0]
-    assert (first.verb_class, first.share) == (gaps.verbs[0].verb_class, None)
+    first, second, _ = Proposer(labeller, gaps_of(labeller, transitive("debrief"))).propose("debrief")
+    assert (first.verb_class, first.share) == ("advise-37.9", None)
+    assert second.share
 
 
 def test_the_draft_passes_check_and_closes_the_gaps(write):

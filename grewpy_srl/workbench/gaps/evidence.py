@@ -39,7 +39,12 @@ class Evidence:
         pipeline = labeller.pipeline
         self._senses, self._wordnet, self._propbank = labeller.analyser.senses, pipeline.wordnet, pipeline.propbank
         self._endings, self._usage = pipeline.lexicon.definitions.ending, _Likeness(usage)
-        members = sorted({Member(one.top.name, verb) for one in pipeline.lexicon.classes() for verb in one.members})
+        frequency = {
+            Member(one.top.name, verb): sum(map(self._wordnet.count, member.senses))
+            for one in pipeline.lexicon.classes()
+            for verb, member in one.members.items()
+        }
+        members = sorted(frequency, key=lambda member: (-frequency[member], member))
         self._members = {one.top.name: list[str]() for one in pipeline.lexicon.classes()}
         self._kin_of = defaultdict[str, list[Member]](list)
         for member in members:

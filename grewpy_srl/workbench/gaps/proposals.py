@@ -11,6 +11,7 @@ from grewpy_srl.labelling.choice.roles import Scored
 from grewpy_srl.labelling.clauses.clause import SLOTS, Clause
 from grewpy_srl.labelling.frames.senses import Sense
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.vocabulary import SUBJECT
 from grewpy_srl.lexicon.classes import VerbClass
 from grewpy_srl.workbench.gaps.evidence import Evidence
 from grewpy_srl.workbench.gaps.survey import Gaps
@@ -105,4 +106,4 @@ def _usual_roles(trial: _Trial) -> dict[str, str]:
     roles: dict[str, str] = {}
     for (slot, role), _ in trial.given.most_common():
         roles.setdefault(slot, role)
-    return roles
+    return dict(sorted(roles.items(), key=lambda pair: (pair[0] != SUBJECT, pair[0])))
