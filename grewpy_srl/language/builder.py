@@ -9,11 +9,12 @@ from typing import Any
 
 from lark import Token, Tree
 
-from grewpy_srl.errors import did_you_mean
+from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.graph.features import number_text
 from grewpy_srl.graph.structure import MEASURES
 from grewpy_srl.language import regex
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.recovery import broken
 from grewpy_srl.language.syntax import Place
 
 MAX_DEPTH = 100
@@ -37,12 +38,17 @@ class Builder:
     def __init__(self, file: s.File) -> None:
         self.source = file
 
-    def build(self, tree: Tree[Token], depth: int = 0) -> Any:
+    def build(self, tree: Tree[Token], depth: int = 0, parent: str = "") -> Any:
         at = Place(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
-        if depth > MAX_DEPTH:
-            raise at.error(f"nested more than {MAX_DEPTH} levels deep", "give the inner parts names of their own")
-        parts = [self.build(child, depth + 1) if isinstance(child, Tree) else child for child in tree.children]
-        return getattr(self, tree.data)(at, *parts)
+        try:
+            if depth > MAX_DEPTH:
+                raise at.error(f"nested more than {MAX_DEPTH} levels deep", "give the inner parts names of their own")
+            parts = [self.build(one, depth + 1, tree.data) if isinstance(one, Tree) else one for one in tree.children]
+            return getattr(self, tree.data)(at, *parts)
+        except RuleError as error:
+            if parent not in ("file", "package"):
+                raise
+            return broken(at, error)
 
     def _all(self, at: Place, *parts: Any) -> tuple[Any, ...]:
         return parts
@@ -61,6 +67,9 @@ class Builder:
 
     def package(self, at: Place, name: Token, *declarations: s.Declaration) -> s.Package:
         return s.Package(at, str(name), declarations)
+
+    def unreadable(self, at: Place, token: Token) -> Any:
+        return token.value
 
     def import_(self, at: Place, path: Token) -> s.Link:
         return s.Link(at, "import", text_of(path))

@@ -11,9 +11,12 @@ from pathlib import Path
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.graph.blocks import Block
 from grewpy_srl.graph.reader import check_encoding
+from grewpy_srl.language.faults import raise_all
+from grewpy_srl.language.session import from_disk, remembered, unsaved
 from grewpy_srl.language.syntax import File, LexiconPart, Place
 
 MAX_FILE_SIZE = 50_000_000
+_MAX_BAD_ROWS = 10
 
 
 @dataclass
@@ -27,24 +30,15 @@ class Files:
         """Read a file; if `at` names it, the path is relative to that place's file."""
         name = relative_to(path, at)
         if name not in self.texts:
-            try:
-                with open(name, encoding="utf-8-sig", errors="surrogateescape") as stream:
-                    text = stream.read(MAX_FILE_SIZE + 1)
-            except (OSError, ValueError) as error:
-                cause = f"cannot read {name}: {getattr(error, 'strerror', error)}"
-                hint = did_you_mean(Path(name).name, (other.name for other in _siblings(name)))
-                raise (at.error(cause, hint) if at else RuleError(cause, hint=hint)) from None
-            if len(text) > MAX_FILE_SIZE:
-                raise RuleError(f"the file is longer than {MAX_FILE_SIZE:,} characters", name)
-            check_encoding(Block(text, name), RuleError)
-            self.texts[name] = text
+            text = unsaved(name)
+            self.texts[name] = from_disk(name, lambda: _read(name, at)) if text is None else text
         return File(name, self.texts[name])
 
     def read_folder(self, path: str | os.PathLike[str], at: Place | None = None) -> list[File]:
         """Read the rule files of a folder."""
         name = relative_to(path, at)
         if name not in self.folders:
-            self.folders[name] = sorted(map(str, Path(name).glob("*.grs")))
+            self.folders[name] = from_disk(name, lambda: sorted(map(str, Path(name).glob("*.grs"))))
         if not self.folders[name]:
             cause = f"no .grs files in {name}"
             raise at.error(cause) if at else RuleError(cause)
@@ -54,6 +48,20 @@ class Files:
 def relative_to(path: str | os.PathLike[str], at: Place | None) -> str:
     """Return a path as seen from the file that names it."""
     return str(Path(at.file.path).parent / path if at else Path(path))
+
+
+def _read(name: str, at: Place | None) -> str:
+    try:
+        with open(name, encoding="utf-8-sig", errors="surrogateescape") as stream:
+            text = stream.read(MAX_FILE_SIZE + 1)
+    except (OSError, ValueError) as error:
+        cause = f"cannot read {name}: {getattr(error, 'strerror', error)}"
+        hint = did_you_mean(Path(name).name, (other.name for other in _siblings(name)))
+        raise (at.error(cause, hint) if at else RuleError(cause, hint=hint)) from None
+    if len(text) > MAX_FILE_SIZE:
+        raise RuleError(f"the file is longer than {MAX_FILE_SIZE:,} characters", name)
+    check_encoding(Block(text, name), RuleError)
+    return text
 
 
 def _siblings(path: str) -> list[Path]:
@@ -66,18 +74,30 @@ class Table:
 
     fields: list[str]
     rows: list[tuple[str, ...]]
+    _indexes: dict[str, dict[str, frozenset[int]]] = field(default_factory=dict, compare=False, repr=False)
 
     def index(self, name: str) -> dict[str, frozenset[int]]:
         """Return the numbers of the rows that have each value of a field."""
-        column, index = self.fields.index(name), dict[str, list[int]]()
-        for number, row in enumerate(self.rows):
-            index.setdefault(row[column], []).append(number)
-        return {value: frozenset(numbers) for value, numbers in index.items()}
+        if name not in self._indexes:
+            column, index = self.fields.index(name), dict[str, list[int]]()
+            for number, row in enumerate(self.rows):
+                index.setdefault(row[column], []).append(number)
+            self._indexes[name] = {value: frozenset(numbers) for value, numbers in index.items()}
+        return self._indexes[name]
 
 
 def read_tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table]:
     """Read a rule's lexicons, joining the parts that have the same name."""
+    if not parts:
+        return {}
+    texts = [part.at.text if part.path is None else files.read(part.path, part.at).text for part in parts]
+    names = tuple((part.at.file.path, part.name, part.path) for part in parts)
+    return remembered(("tables", names), texts, lambda: _tables(parts, files))
+
+
+def _tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table]:
     tables: dict[str, Table] = {}
+    errors: list[RuleError] = []
     for part in parts:
         at = part.at
         if part.path is not None:
@@ -97,8 +117,12 @@ def read_tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table
                 cause = f"expected {len(fields)} non-empty field(s), found {sum(map(bool, cells))}"
                 if part.path is not None:
                     cause += f", in the lexicon named at {part.at}"
-                raise place.error(cause, "separate the fields with single tabs, and fill every one")
-            table.rows.append(tuple(cells[fields.index(name)] for name in table.fields))
+                errors.append(place.error(cause, "separate the fields with single tabs, and fill every one"))
+                if len(errors) == _MAX_BAD_ROWS:
+                    raise_all(errors)
+            else:
+                table.rows.append(tuple(cells[fields.index(name)] for name in table.fields))
+    raise_all(errors)
     return tables
 
 

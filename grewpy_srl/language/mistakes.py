@@ -58,12 +58,13 @@ def explain(error: UnexpectedInput, file: File, parser: Lark) -> RuleError:
     at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     start = len(file.text.rstrip()) if at_end else error.pos_in_stream or 0
     before, after = file.text[max(0, start - 200) : start], "" if at_end else file.text[start:]
-    names = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
+    names = error.interactive_parser.accepts() - {"BROKEN"}  # type: ignore[no-untyped-call]
     expected = sorted({_TERMINALS.get(name) or f"`{parser.get_terminal(name).pattern.value}`" for name in names})
     word = re.match(r"\w{1,40}|[<>=!-]{1,3}|.", after)
     found = f"`{word[0]}`" if word else "the end of the file"
     listed = " or ".join([", ".join(expected[:-1]), expected[-1]] if len(expected) > 1 else expected)
-    return Place(file, start, start).error(f"found {found}, expected {listed}", _remedy(before, after, expected))
+    at = Place(file, start, start + len(word[0]) if word else start)
+    return at.error(f"found {found}, expected {listed}", _remedy(before, after, expected))
 
 
 def _remedy(before: str, after: str, expected: list[str]) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from grewpy_srl.errors import did_you_mean
+from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.faults import raise_all
 from grewpy_srl.language.files import Table
 
 MAX_CLAUSES = 300
@@ -81,13 +82,26 @@ def all_clauses(request: s.Request) -> list[s.Clause]:
     return [*request.clauses, *(clause for block in request.filters for clause in block.clauses)]
 
 
+def rule_errors(rule: s.Rule, tables: Mapping[str, Table]) -> list[RuleError]:
+    """Return the errors of a rule's request and of its commands."""
+    scope = Scope(tables).extended(rule.request.clauses)
+    return [*_request_errors(rule.request, scope), *_command_errors(rule.commands, scope)]
+
+
 def check_request(request: s.Request, tables: Mapping[str, Table]) -> Scope:
     """Refuse a request that names what it does not declare, or contradicts itself. Return its scope."""
+    scope = Scope(tables).extended(request.clauses)
+    raise_all(_request_errors(request, scope))
+    return scope
+
+
+def _request_errors(request: s.Request, scope: Scope) -> Iterator[RuleError]:
     if len(clauses := all_clauses(request)) > MAX_CLAUSES:
-        raise clauses[MAX_CLAUSES].at.error(f"more than {MAX_CLAUSES} clauses in one rule", "use a lexicon")
-    scope = _check_block(request.clauses, Scope(tables))
+        yield clauses[MAX_CLAUSES].at.error(f"more than {MAX_CLAUSES} clauses in one rule", "use a lexicon")
+        return
+    yield from _block_errors(request.clauses, Scope(), scope)
     for block in request.filters:
-        _check_block(block.clauses, scope)
+        yield from _block_errors(block.clauses, scope, scope.extended(block.clauses))
     # Inside `with`, Grew does not compare `X.f = v` with the other tests.
     blocks = (block.clauses for block in request.filters if not block.negated)
     required: list[list[s.Clause]] = [[c for c in block if not isinstance(c, s.FieldClause)] for block in blocks]
@@ -96,8 +110,7 @@ def check_request(request: s.Request, tables: Mapping[str, Table]) -> Scope:
             # Grew accepts a contradiction inside one bracket; `check` warns of it.
             if not any(c.at.start <= earlier.at.start and test.at.end <= c.at.end for c in block_clauses):
                 cause = f"`{test.at.text}` contradicts `{earlier.at.text}`, so nothing can match"
-                raise test.at.error(cause, f"to allow either value, write {test.name}=a|b")
-    return scope
+                yield test.at.error(cause, f"to allow either value, write {test.name}=a|b")
 
 
 def contradictions(clauses: Iterable[s.Clause]) -> Iterator[tuple[s.Test, s.Test]]:
@@ -126,24 +139,26 @@ def _satisfiable(tests: list[s.Test]) -> bool:
     return not allowed or bool(frozenset.intersection(*allowed).difference(*refused))
 
 
-def _check_block(clauses: tuple[s.Clause, ...], outer: Scope) -> Scope:
-    scope, edges = outer.extended(clauses), set()
+def _block_errors(clauses: tuple[s.Clause, ...], outer: Scope, scope: Scope) -> Iterator[RuleError]:
+    edges = set()
     for clause in clauses:
         names = declared_nodes(clause)
         if isinstance(clause, s.EdgeClause) and clause.name:
             if clause.name in edges or clause.name in scope.nodes:
-                raise clause.at.error(f"the name `{clause.name}` is used twice", "give each edge a name of its own")
+                yield clause.at.error(f"the name `{clause.name}` is used twice", "give each edge a name of its own")
             edges.add(clause.name)
             names.append(clause.name)
         for name in outer.edges.keys() & declared_nodes(clause):
             source, target = outer.edges[name]
-            raise clause.at.error(
+            yield clause.at.error(
                 f"`{name}` is an edge, and is used here as a node", f"its ends are {source} and {target}"
             )
         if reserved := set(METADATA).intersection(names):
-            raise clause.at.error(f"`{min(reserved)}` cannot name a node or an edge")
-        _check_clause(clause, scope)
-    return scope
+            yield clause.at.error(f"`{min(reserved)}` cannot name a node or an edge")
+        try:
+            _check_clause(clause, scope)
+        except RuleError as error:
+            yield error
 
 
 def _check_clause(clause: s.Clause, scope: Scope) -> None:
@@ -182,34 +197,47 @@ def _check_clause(clause: s.Clause, scope: Scope) -> None:
 
 def check_commands(commands: Iterable[s.Command], matched: Scope) -> None:
     """Refuse a command that names something unknown, or something that an earlier command removed."""
+    raise_all(_command_errors(commands, matched))
+
+
+def _command_errors(commands: Iterable[s.Command], matched: Scope) -> Iterator[RuleError]:
     scope = matched.extended(())
     for command in commands:
-        at = command.at
-        if not isinstance(command, s.DelNamedEdge | s.NodeCommand | s.SetFeature):
-            scope.need_node(command.source, at)
-            scope.need_node(command.target, at)
-        match command:
-            case s.AddEdge():
-                for _, value in () if isinstance(command.label, str) else command.label:
-                    if isinstance(value, s.Field):
-                        scope.need_edge(value.owner, at)
-                if command.name:
-                    _need_new(command.name, scope, at)
-                    scope.edges[command.name] = command.source, command.target
-            case s.DelNamedEdge():
-                scope.need_edge(command.name, at)
-                del scope.edges[command.name]
-            case s.NodeCommand():
-                if command.neighbour:
-                    scope.need_node(command.neighbour, at)
-                if command.kind == "add_node":
-                    _need_new(command.node, scope, at)
-                    scope.nodes.append(command.node)
-                scope.need_node(command.node, at)
-                if command.kind == "del_node":
-                    scope.nodes.remove(command.node)
-            case s.SetFeature():
-                _check_assignment(command, scope)
+        try:
+            _check_command(command, scope)
+        except RuleError as error:
+            yield error
+
+
+def _check_command(command: s.Command, scope: Scope) -> None:
+    """A new name is declared first, so that an error in its command is not blamed on later ones too."""
+    at = command.at
+    match command:
+        case s.AddEdge():
+            for _, value in () if isinstance(command.label, str) else command.label:
+                if isinstance(value, s.Field):
+                    scope.need_edge(value.owner, at)
+            if command.name:
+                _need_new(command.name, scope, at)
+                scope.edges[command.name] = command.source, command.target
+        case s.DelNamedEdge():
+            scope.need_edge(command.name, at)
+            del scope.edges[command.name]
+        case s.NodeCommand():
+            before = scope.extended(())
+            if command.kind == "add_node":
+                _need_new(command.node, scope, at)
+                scope.nodes.append(command.node)
+            if command.neighbour:
+                before.need_node(command.neighbour, at)
+            scope.need_node(command.node, at)
+            if command.kind == "del_node":
+                scope.nodes.remove(command.node)
+        case s.SetFeature():
+            _check_assignment(command, scope)
+    if not isinstance(command, s.DelNamedEdge | s.NodeCommand | s.SetFeature):
+        scope.need_node(command.source, at)
+        scope.need_node(command.target, at)
 
 
 def _check_assignment(command: s.SetFeature, scope: Scope) -> None:

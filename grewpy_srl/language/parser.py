@@ -11,27 +11,58 @@ from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.cache import cached, digest
 from grewpy_srl.errors import RuleError
-from grewpy_srl.language.syntax import Declaration, File, Filter, Request
+from grewpy_srl.language.faults import report
+from grewpy_srl.language.session import remembered, unsaved
+from grewpy_srl.language.syntax import Broken, Declaration, File, Filter, Request, walk
 from grewpy_srl.resources import GRAMMARS
 
 if TYPE_CHECKING:
     from lark import Lark, Tree
 
 _MAX_KEY_PARTS = 100
+# No text is ever lexed as BROKEN: recovery.py hands the token to the parser.
+_RECOVERY = """
+%declare BROKEN
+unreadable: BROKEN
+%extend _declaration: unreadable
+"""
 
 
 def parse_file(file: File) -> tuple[Declaration, ...]:
-    """Return the declarations of a rule file."""
+    """Return the declarations of a rule file that can be read, and report the errors of the others."""
+    declarations = parse_partly(file)
+    report(one.error for one in walk(declarations) if isinstance(one, Broken) and one.error)
+    return tuple(one for one in declarations if not isinstance(one, Broken))
+
+
+def parse_partly(file: File) -> tuple[Declaration, ...]:
+    """Return the declarations of a rule file, with a `Broken` for each that cannot be read."""
 
     def parse() -> tuple[Declaration, ...]:
-        return tuple(_parse(file, "file"))
+        from grewpy_srl.language.builder import Builder
+        from grewpy_srl.language.recovery import parse_recovering
 
-    return parse() if file.path.endswith(">") else cached("rules " + file.path, _version() + file.text, parse)
+        return tuple(Builder(file).build(parse_recovering(file, _rule_parser())))
+
+    def stored() -> tuple[Declaration, ...]:
+        is_passing = file.path.endswith(">") or unsaved(file.path) is not None
+        return parse() if is_passing else cached("rules " + file.path, _version() + file.text, parse)
+
+    return remembered(("declarations", file.path), file.text, stored)
 
 
 def parse_request(file: File) -> Request:
     """Parse a `pattern` with its `with` and `without` blocks."""
-    request: Request = _parse(file, "request")
+    from lark import UnexpectedInput
+
+    from grewpy_srl.language.builder import Builder
+    from grewpy_srl.language.mistakes import explain
+
+    try:
+        tree = _rule_parser().parse(file.text, "request")
+    except UnexpectedInput as error:
+        raise explain(error, file, _rule_parser()) from None
+    request: Request = Builder(file).build(tree)
     return request
 
 
@@ -50,26 +81,16 @@ def parse_key(text: str) -> Filter | Tree[Any]:
     raise RuleError(f"bad key `{text}`", hint=f"a key looks like one of {forms}")
 
 
-def _parse(file: File, start: str) -> Any:
-    from lark import UnexpectedInput
-
-    from grewpy_srl.language.builder import Builder
-    from grewpy_srl.language.mistakes import explain
-
-    parser = _parser("grs.lark", "file", "request")
-    try:
-        tree = parser.parse(file.text, start)
-    except UnexpectedInput as error:
-        raise explain(error, file, parser) from None
-    return Builder(file).build(tree)
+def _rule_parser() -> Lark:
+    return _parser("grs.lark", "file", "request", extension=_RECOVERY)
 
 
 @cache
-def _parser(name: str, *starts: str) -> Lark:
+def _parser(name: str, *starts: str, extension: str = "") -> Lark:
     """Return the parser of a grammar. Its tables go through our cache, since Lark's own has no checksum."""
     import lark
 
-    grammar = (GRAMMARS / name).read_text(encoding="utf-8")
+    grammar = (GRAMMARS / name).read_text(encoding="utf-8") + extension
 
     def tables() -> bytes:
         stream = io.BytesIO()
@@ -83,5 +104,6 @@ def _parser(name: str, *starts: str) -> Lark:
 @cache
 def _version() -> str:
     """Identify the code that builds syntax trees, so that an upgrade never meets an older tree."""
-    sources = [GRAMMARS / "grs.lark", *(Path(__file__).with_name(f"{n}.py") for n in ("syntax", "builder", "regex"))]
+    modules = ("syntax", "builder", "regex", "recovery", "mistakes")
+    sources = [GRAMMARS / "grs.lark", *(Path(__file__).with_name(f"{name}.py") for name in modules)]
     return digest(*(path.read_text(encoding="utf-8") for path in sources))

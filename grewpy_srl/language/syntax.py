@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -17,6 +18,12 @@ class File:
 
     path: str
     text: str
+
+
+class PlacedError(RuleError):
+    """An error in a stretch of a file, which ends just before `end_line` and `end_column`."""
+
+    offset = end_line = end_column = 0
 
 
 class Place(NamedTuple):
@@ -41,8 +48,25 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         return f"{self.file.path}:{self.line}"
 
-    def error(self, cause: str, hint: str = "") -> RuleError:
-        return self.located(RuleError, cause, hint)
+    @property
+    def heading(self) -> Place:
+        """This place or, if it runs over several lines, its part before the first brace."""
+        text = self.text
+        return self._replace(end=self.start + len(text.partition("{")[0].rstrip())) if "\n" in text else self
+
+    def narrowed(self, word: str) -> Place:
+        """Return the place of the last `word` in this one or, if there is none, this one."""
+        found = [match.start() for match in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", self.text)]
+        return Place(self.file, self.start + found[-1], self.start + found[-1] + len(word)) if found else self
+
+    def holds(self, error: Error) -> bool:
+        """Say whether an error starts in this place."""
+        return isinstance(error, PlacedError) and self.start <= error.offset < self.end and self.file.path == error.path
+
+    def error(self, cause: str, hint: str = "") -> PlacedError:
+        error, end = self.located(PlacedError, cause, hint), self._replace(start=self.heading.end)
+        error.offset, error.end_line, error.end_column = self.start, end.line, end.column
+        return error
 
     def located(self, kind: type[E], cause: str, hint: str = "") -> E:
         source = self.file.text.split("\n")[self.line - 1]
@@ -383,4 +407,22 @@ class Define(NamedTuple):
     words: tuple[str, ...]
 
 
-Declaration = Rule | Strat | Package | WordSet | Link | Class | Define
+class Broken(NamedTuple):
+    """A declaration that cannot be read, with its first two words."""
+
+    at: Place
+    keyword: str
+    name: str
+    error: RuleError | None
+    """None if it only follows from an earlier error."""
+
+
+Declaration = Rule | Strat | Package | WordSet | Link | Class | Define | Broken
+
+
+def walk(declarations: Iterable[Declaration]) -> Iterator[Declaration]:
+    """Yield declarations, each followed by those inside it: a package's, or a class's subclasses."""
+    for one in declarations:
+        yield one
+        if isinstance(one, Package | Class):
+            yield from walk(one.declarations if isinstance(one, Package) else one.subclasses)

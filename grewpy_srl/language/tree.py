@@ -6,10 +6,15 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from grewpy_srl.errors import RuleError
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files
-from grewpy_srl.language.parser import parse_file
+from grewpy_srl.language.faults import each, gathered, report
+from grewpy_srl.language.files import Files, read_tables
+from grewpy_srl.language.names import rule_errors
+from grewpy_srl.language.parser import parse_partly
+from grewpy_srl.language.session import remembered
 from grewpy_srl.language.wordsets import WordSets
+from grewpy_srl.resources import RULES
 
 MAX_NESTING = 50
 MAX_LINKS = 5000
@@ -53,19 +58,59 @@ class Tree:
     root: Package = field(default_factory=Package)
     lexicon: list[s.Class | s.Define | s.Link] = field(default_factory=list)
     word_sets: list[s.WordSet] = field(default_factory=list)
+    broken: list[s.Broken] = field(default_factory=list)
+    """The declarations that cannot be read or followed. Only while errors are gathered does loading get past them."""
+    faulty: list[s.Rule] = field(default_factory=list)
+    """The rules that can be read, but were left out for an error."""
+    _errors: list[RuleError] = field(default_factory=list)
     _links: int = 0
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all names and all strategies are known, though rules or classes may be broken."""
+        return all(one.keyword in ("rule", "words", "class", "amend", "define") for one in self.broken)
 
     def add(self, file: s.File, *, join: bool = False) -> None:
         """Add a file's declarations. With `join`, a package that exists already is reopened."""
-        self._declare(parse_file(file), self.root, (os.path.realpath(file.path),), join)
+        self._declare(parse_partly(file), self.root, (os.path.realpath(file.path),), join)
+        if self._errors and gathered() is None:
+            self._finish_rules(WordSets(self.word_sets))  # Loading ends here, so find what else can be found.
+        self._report()
 
     def expand_word_sets(self) -> WordSets:
-        """Once every file is added, put the words of each set into the rules that name it."""
-        sets = WordSets(self.word_sets)
+        """Once every file is added, put the words of each set into the rules that name it, and check the rules."""
+        sets = WordSets(self.word_sets, (one.name for one in self.broken if one.keyword == "words"))
+        self._finish_rules(sets)
+        self._errors += sets.errors if self.is_whole else ()
+        if known := gathered():
+            self.lexicon = [one for one in self.lexicon if not any(map(one.at.holds, known))]
+        self._report()
+        return sets
+
+    def _report(self) -> None:
+        errors, self._errors = self._errors, []
+        report(sorted(errors, key=lambda error: (error.path, error.line, error.column)))
+
+    def _finish_rules(self, sets: WordSets) -> None:
+        known = gathered()
         for package, member in self.root.walk():
             if isinstance(member, s.Rule):
-                package.members[member.name] = member._replace(request=sets.expand(member.request))
-        return sets
+                rule = package.members[member.name] = member._replace(request=sets.expand(member.request))
+                # The engine refuses a faulty rule too, but stops at the first. That will do for the shipped ones.
+                if known is not None or not rule.at.file.path.startswith(str(RULES)):
+                    errors = self._errors_of(rule, package)
+                    self._errors += errors
+                    if errors or any(map(rule.at.holds, known or ())):
+                        self.faulty.append(rule)
+                        package.members[rule.name] = _stand_in(rule.at, rule.name)
+
+    def _errors_of(self, rule: s.Rule, package: Package) -> list[RuleError]:
+        try:
+            tables = read_tables(rule.lexicons, self.files)
+        except RuleError as error:
+            return each(error)
+        key = "errors", rule.at.file.path, package.path_of(rule.name)
+        return remembered(key, (rule, tables), lambda: rule_errors(rule, tables))
 
     def _declare(
         self, declarations: Iterable[s.Declaration], into: Package, chain: tuple[str, ...], join: bool
@@ -73,40 +118,69 @@ class Tree:
         for declaration in declarations:
             match declaration:
                 case s.Rule() | s.Strat():
-                    self._claim(declaration.name, declaration.at, into)
-                    into.members[declaration.name] = declaration
+                    if self._claim(declaration.name, declaration.at, into):
+                        into.members[declaration.name] = declaration
                 case s.Package():
                     inner = self._package(declaration.name, declaration.at, into, join)
                     self._declare(declaration.declarations, inner, (*chain, ""), join)
                 case s.Link(kind="include" | "import"):
-                    self._follow(declaration, into, chain, join)
+                    try:
+                        self._follow(declaration, into, chain, join)
+                    except RuleError as error:
+                        self._pass_over(s.Broken(declaration.at, declaration.kind, "", error), into)
                 case s.WordSet():
                     self.word_sets.append(declaration)
+                case s.Broken():
+                    self._pass_over(declaration, into)
                 case _:
                     self.lexicon.append(declaration)
 
+    def _pass_over(self, broken: s.Broken, into: Package) -> None:
+        """Keep the name of a broken declaration, so that its uses are no errors."""
+        self.broken.append(broken)
+        self._errors += [broken.error] if broken.error else []
+        if broken.keyword in ("rule", "strat") and broken.name:
+            into.members.setdefault(broken.name, _stand_in(broken.at, broken.name))
+        elif broken.keyword == "class":
+            self.lexicon.append(s.Class(broken.at._replace(end=broken.at.start), "class", (broken.name,)))
+
     def _follow(self, link: s.Link, into: Package, chain: tuple[str, ...], join: bool) -> None:
+        if self._links > MAX_LINKS:
+            return
         file = self.files.read(link.path, link.at)
         identity = os.path.realpath(file.path)
         self._links += 1
         if identity in chain:
             raise link.at.error(f"{link.path} includes itself", f"remove this `{link.kind}`")
         if len(chain) > MAX_NESTING or self._links > MAX_LINKS:
+            self._links = MAX_LINKS + 1
             raise link.at.error(f"files are nested more than {MAX_NESTING} deep, or number over {MAX_LINKS:,}")
         if link.kind == "import":
             into = self._package(os.path.splitext(link.path)[0], link.at, into, join)
-        self._declare(parse_file(file), into, (*chain, identity), join)
+        self._declare(parse_partly(file), into, (*chain, identity), join)
 
     def _package(self, name: str, at: s.Place, into: Package, join: bool) -> Package:
         existing = into.members.get(name)
         if join and isinstance(existing, Package):
             return existing
-        self._claim(name, at, into)
-        package = into.members[name] = Package(name, into)
+        package = Package(name, into)
+        if self._claim(name, at, into):
+            into.members[name] = package
         return package
 
-    def _claim(self, name: str, at: s.Place, into: Package) -> None:
+    def _claim(self, name: str, at: s.Place, into: Package) -> bool:
         if (other := into.members.get(name)) is not None:
             where = "as a package" if isinstance(other, Package) else f"at {other.at}"
             hint = "the rules, packages and strategies of one package need different names"
-            raise at.error(f"`{name}` is already declared {where}", hint)
+            self._errors.append(at.error(f"`{name}` is already declared {where}", hint))
+        return other is None
+
+
+def _stand_in(at: s.Place, name: str) -> s.Strat:
+    """Return a strategy with no result, to bear the name of a rule or a strategy that has an error."""
+    return s.Strat(at, name, s.Strategy(at, "Alt", ()))
+
+
+def is_stand_in(strat: s.Strat) -> bool:
+    """Say whether a strategy only bears the name of a declaration that has an error."""
+    return strat.body.at == strat.at

@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
-from grewpy_srl.errors import did_you_mean
+from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.names import all_clauses, feature_tests
 
 
 class WordSets:
     """The word sets of a rule set. Declarations of one name add up."""
 
-    def __init__(self, declarations: Iterable[s.WordSet] = ()) -> None:
+    def __init__(self, declarations: Iterable[s.WordSet] = (), broken: Iterable[str] = ()) -> None:
+        """`broken` names the sets whose declaration cannot be read."""
+        self.broken = set(broken)
         self.words: dict[str, frozenset[str]] = {}
+        self.errors: list[RuleError] = []
+        """The cycles, and the unknown sets that have been named so far."""
         inner: dict[str, list[s.SetName]] = {}
         for _, name, values in declarations:
             self.words[name] = self.words.get(name, frozenset()) | values.words
@@ -26,10 +31,12 @@ class WordSets:
             cycle = error.args[1][::-1]
             at = next(one.at for one in inner[cycle[0]] if one.name == cycle[1])
             cause = f"the word set `{cycle[0]}` contains itself: " + " has ".join(f"@{name}" for name in cycle)
-            raise at.error(cause, "remove one of these") from None
+            self.errors.append(at.error(cause, "remove one of these"))
 
     def expand(self, request: s.Request) -> s.Request:
         """Return a request with the words of each set in place of its name."""
+        if not any(test.sets for clause in all_clauses(request) for _, test in feature_tests(clause)):
+            return request
         filters = tuple(block._replace(clauses=tuple(map(self._clause, block.clauses))) for block in request.filters)
         return s.Request(tuple(map(self._clause, request.clauses)), filters)
 
@@ -40,12 +47,15 @@ class WordSets:
 
     def _test(self, test: s.Test) -> s.Test:
         if test.sets and isinstance(test.expected, frozenset):
-            return test._replace(expected=test.expected.union(*map(self._named, test.sets)), sets=())
+            words = test.expected.union(*map(self._named, test.sets))
+            is_known = all(name in self.words and name not in self.broken for _, name in test.sets)
+            # With words missing, the test must not seem to contradict another.
+            return test._replace(expected=words if is_known else s.Regex(test.at, ""), sets=())
         return test
 
     def _named(self, reference: s.SetName) -> frozenset[str]:
         at, name = reference
-        if name not in self.words:
+        if name not in self.words and name not in self.broken:
             hint = did_you_mean(name, self.words) or f"declare it in a rule file: words {name} {{ say, tell }}"
-            raise at.error(f"unknown word set `{name}`", hint)
-        return self.words[name]
+            self.errors.append(at.error(f"unknown word set `{name}`", hint))
+        return self.words.get(name, frozenset())

@@ -20,9 +20,18 @@ from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import all_clauses, contradictions, feature_tests
 from grewpy_srl.language.regex import has_literal_bar
-from grewpy_srl.language.tree import Package
+from grewpy_srl.language.session import Session, current
+from grewpy_srl.language.tree import Package, is_stand_in
 from grewpy_srl.resources import RULES
-from grewpy_srl.workbench.project import entry_points, files_in, files_reached, load, names_lexicon, read_tree
+from grewpy_srl.workbench.project import (
+    Loaded,
+    entry_points,
+    files_in,
+    files_reached,
+    load_partly,
+    names_lexicon,
+    read_partly,
+)
 from grewpy_srl.workbench.spelling import doubtful_roles, misspelt_in_lexicon, misspelt_in_rules
 from grewpy_srl.workbench.usage import Usage
 
@@ -35,9 +44,16 @@ class Finding:
     is_fault: bool = True
     """If not, it is a trap or a guess: the rule may well be meant as it is."""
 
+    @property
+    def end(self) -> tuple[int, int]:
+        """The line and the column just after the text at fault."""
+        error = self.error
+        return (error.end_line, error.end_column) if isinstance(error, s.PlacedError) else (error.line, error.column)
+
     def to_dict(self) -> dict[str, object]:
         error, severity = self.error, "error" if self.is_fault else "warning"
         place = {"file": error.path, "line": error.line, "column": error.column}
+        place |= {"end_line": self.end[0], "end_column": self.end[1]}
         return {"severity": severity} | place | {"cause": error.cause, "hint": error.hint}
 
 
@@ -45,7 +61,10 @@ class Finding:
 class Checked:
     path: Path
     subject: Labeller | RuleSet | None
+    """None if the rules do not load."""
     findings: list[Finding]
+    salvaged: Labeller | RuleSet | None = None
+    """The rules without their faulty declarations."""
 
     @property
     def has_main(self) -> bool:
@@ -65,22 +84,20 @@ def check(
     if not files:
         raise RuleError("there are no .grs files", ", ".join(map(str, paths)))
     usage = cache(lambda: Usage.in_corpus(corpus, CONFIGS[config]))
-    checked = cache(lambda top: _checked(top, config, settings, usage))
     named, results = {file.resolve(): file for file in files}, []
-    entries = entry_points(named.values())
-    for file, top in entries.items():
-        if top.resolve() == file.resolve() or _stands_alone(file, top):
-            results.append(checked(file))
-        elif top.resolve() not in named:
-            whole, own = checked(top), files_reached(file)
-            if whole.subject:
-                findings = [one for one in whole.findings if Path(one.error.path).resolve() in own]
-                results.append(Checked(file, whole.subject, findings))
-            else:
-                results.append(whole if names_lexicon(read_tree(top)) else checked(file))
+    with (current() or Session()).active():
+        for file, top in entry_points(named.values()).items():
+            if top.resolve() == file.resolve() or _stands_alone(file, top):
+                results.append(check_loaded(file, load_partly(file, config, settings), None, usage))
+            elif top.resolve() not in named:
+                whole = load_partly(top, config, settings)
+                if whole.errors and not _is_part(file, top, whole):
+                    results.append(check_loaded(file, load_partly(file, config, settings), None, usage))
+                else:
+                    results.append(check_loaded(file, whole, files_reached(file), usage))
     seen: set[str] = set()
     distinct = []
-    for result in {id(one): one for one in results}.values():
+    for result in results:
         distinct.append(replace(result, findings=[one for one in result.findings if str(one.error) not in seen]))
         seen.update(str(one.error) for one in result.findings)
     return distinct
@@ -89,46 +106,72 @@ def check(
 def _stands_alone(file: Path, top: Path) -> bool:
     """Say whether a file that `top` includes is a whole rule set of its own."""
     try:
-        return not names_lexicon(read_tree(top)) and "main" in RuleSet(file).names
+        return not names_lexicon(read_partly(top)) and "main" in RuleSet(file).names
     except RuleError:
         return False
 
 
-def _checked(top: Path, config: str, settings: Settings | None, usage: Callable[[], Usage]) -> Checked:
-    try:
-        subject = load(top, config, settings)
-        return Checked(top, subject, _findings(subject, top, usage))
-    except RuleError as error:
-        return Checked(top, None, [Finding(error)])
+def _is_part(file: Path, top: Path, whole: Loaded) -> bool:
+    """Say whether to check a file as part of a rule set that has errors: a pipeline, or one that the file breaks."""
+    own = files_reached(file)
+    return names_lexicon(read_partly(top)) or all(Path(error.path).resolve() in own for error in whole.errors)
 
 
-def _findings(subject: Labeller | RuleSet, top: Path, usage: Callable[[], Usage]) -> list[Finding]:
-    rules = subject.rules if isinstance(subject, Labeller) else subject
-    faults = [*_unknown_strategies(rules), *_unreachable(rules)]
-    traps = [*_traps(rules), *_literal_bars(rules)]
-    if isinstance(subject, Labeller):
-        faults += [*misspelt_in_rules(rules, subject.lexicon), *misspelt_in_lexicon(rules, subject.lexicon)]
-        traps += doubtful_roles(rules, subject.lexicon)
-    else:
-        traps += misspelt_in_rules(rules, None, usage())
-    findings = [*map(Finding, faults), *(Finding(trap, False) for trap in traps)]
-    findings += [finding for rule in rules.rules.values() for finding in _contradictory(rule)]
-    if not top.resolve().is_relative_to(RULES):
-        findings = [one for one in findings if not Path(one.error.path).resolve().is_relative_to(RULES)]
+def check_loaded(
+    path: Path, loaded: Loaded, only: set[Path] | None = None, usage: Callable[[], Usage] = Usage
+) -> Checked:
+    """Check loaded rules: those in the files `only`, or else all that are not shipped ones which `path` adds to."""
+
+    @cache
+    def is_wanted(name: str) -> bool:
+        file = Path(name).resolve()
+        return file in only if only else path.resolve().is_relative_to(RULES) or not file.is_relative_to(RULES)
+
+    findings = [Finding(error) for error in loaded.errors]
+    if loaded.subject:
+        try:
+            findings += (one for one in _findings(loaded.subject, usage, is_wanted) if is_wanted(one.error.path))
+        except RuleError as error:
+            findings.append(Finding(error))
     distinct = {str(one.error): one for one in findings}.values()
-    return sorted(distinct, key=lambda one: (one.error.path, one.error.line, one.error.column))
+    findings = sorted(distinct, key=lambda one: (one.error.path, one.error.line, one.error.column))
+    return Checked(path, None if loaded.errors else loaded.subject, findings, loaded.subject)
+
+
+def _findings(
+    subject: Labeller | RuleSet, usage: Callable[[], Usage], is_wanted: Callable[[str], bool]
+) -> list[Finding]:
+    rules = subject.rules if isinstance(subject, Labeller) else subject
+    own = [rule for rule in rules.rules.values() if is_wanted(rule.at.file.path)]
+    faults = [*_unknown_strategies(rules), *_unreachable(rules), *_shadowed(rules)] if rules.tree.is_whole else []
+    traps = [*_traps(rules, own), *_literal_bars(own)]
+    if isinstance(subject, Labeller):
+        classes = [one for one in s.walk(rules.tree.lexicon) if isinstance(one, s.Class)]
+        unread = {one.name for one in rules.tree.broken}
+        classes = [one for one in classes if is_wanted(one.at.file.path) and unread.isdisjoint(one.names)]
+        faults += misspelt_in_rules(rules, subject.lexicon, is_wanted=is_wanted)
+        faults += misspelt_in_lexicon(classes, subject.lexicon)
+        traps += doubtful_roles(classes, subject.lexicon)
+    else:
+        traps += misspelt_in_rules(rules, None, usage(), is_wanted)
+    findings = [*map(Finding, faults), *(Finding(trap, False) for trap in traps)]
+    return findings + [finding for rule in own for finding in _contradictory(rule)]
 
 
 def _strats(rules: RuleSet) -> Iterator[tuple[Package, s.Strat]]:
-    return ((package, member) for package, member in rules.tree.root.walk() if isinstance(member, s.Strat))
+    members = rules.tree.root.walk()
+    return ((package, one) for package, one in members if isinstance(one, s.Strat) and not is_stand_in(one))
 
 
 def _unknown_strategies(rules: RuleSet) -> Iterator[Error]:
     for package, strat in _strats(rules):
-        try:
-            for part in strat.body.walk():
+        for part in strat.body.walk():
+            try:
                 if part.parts is None:
                     rules.resolve(part, package)
+            except RuleError as error:
+                yield error
+        try:
             rules.strategy(package.path_of(strat.name))
         except RuleError as error:
             yield error
@@ -137,24 +180,28 @@ def _unknown_strategies(rules: RuleSet) -> Iterator[Error]:
 def _unreachable(rules: RuleSet) -> Iterator[Error]:
     strategies = [package.path_of(strat.name) for package, strat in _strats(rules)]
     reached = rules.reachable(*strategies) if strategies else rules.rules
-    first_with: dict[tuple[str, ...], Rule] = {}
-    for rule in reversed(rules.rules.values()):
+    for rule in rules.rules.values():
         package = rule.name.rpartition(".")[0]
         if rule.name not in reached:
             hint = f"name `{package or rule.name}` in a strategy; running a package does not run the packages inside it"
             yield rule.at.error(f"no strategy runs the rule `{rule.name}`", hint)
-        request = rule.syntax.request
+    if not strategies:
+        for name, member in rules.tree.root.members.items():
+            first = next((rule for rule in rules.rules.values() if rule.name.startswith(f"{name}.")), None)
+            if isinstance(member, Package) and first and (hint := did_you_mean(name, STAGES)):
+                yield first.at.error(f"the package `{name}` is not a stage, and no strategy runs it", hint)
+
+
+def _shadowed(rules: RuleSet) -> Iterator[Error]:
+    first_with: dict[tuple[str, ...], Rule] = {}
+    for rule in reversed(rules.rules.values()):
+        package, request = rule.name.rpartition(".")[0], rule.syntax.request
         texts = ("".join(one.at.text.split()) for one in (*request.clauses, *request.filters))
         twin = first_with.setdefault((package, *sorted(texts)), rule)
         if twin is not rule and package and not rule.tables and _ends_its_match(twin):
             yield rule.at.error(
                 f"under Onf `{twin.name}` has the same pattern, is tried first, and always takes the match"
             )
-    if not strategies:
-        for name, member in rules.tree.root.members.items():
-            first = next((rule for rule in rules.rules.values() if rule.name.startswith(f"{name}.")), None)
-            if isinstance(member, Package) and first and (hint := did_you_mean(name, STAGES)):
-                yield first.at.error(f"the package `{name}` is not a stage, and no strategy runs it", hint)
 
 
 def _ends_its_match(rule: Rule) -> bool:
@@ -189,11 +236,11 @@ def _contradictory(rule: Rule) -> Iterator[Finding]:
             yield Finding(block.at.error("this `without` only repeats the pattern, so the rule never matches"))
 
 
-def _traps(rules: RuleSet) -> Iterator[Error]:
+def _traps(rules: RuleSet, own: list[Rule]) -> Iterator[Error]:
     for package, strat in _strats(rules):
         for onf in (part for part in strat.body.walk() if part.name == "Onf" and part.parts):
             yield from _traps_under_onf(onf.parts[0] if onf.parts else onf, package, set())
-    for rule in rules.rules.values():
+    for rule in own:
         tests = (test for clause in all_clauses(rule.syntax.request) for _, test in feature_tests(clause))
         lexical = [(test, test.expected.owner) for test in tests if isinstance(test.expected, s.Field)]
         narrowed = {owner for test, owner in lexical if not test.negated}
@@ -203,8 +250,8 @@ def _traps(rules: RuleSet) -> Iterator[Error]:
                 yield test.at.error(cause, "for `is not listed`, test with = inside `without`")
 
 
-def _literal_bars(rules: RuleSet) -> Iterator[Error]:
-    for rule in rules.rules.values():
+def _literal_bars(rules: list[Rule]) -> Iterator[Error]:
+    for rule in rules:
         clauses, commands = all_clauses(rule.syntax.request), rule.syntax.commands
         tests = [test for clause in clauses for _, test in feature_tests(clause) if test.name != RAW_MISC]
         for regex in (

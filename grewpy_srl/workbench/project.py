@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.corpus.inputs import PathLike
@@ -16,9 +17,13 @@ from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import MODELS, Settings
 from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.faults import each, gathering, raise_all
 from grewpy_srl.language.files import Files
+from grewpy_srl.language.session import Session, current, remembered, unsaved, until_changed
 from grewpy_srl.language.tree import Package, Tree
 from grewpy_srl.resources import CORPORA, RULES
+
+_MAX_TRIES = 25
 
 
 def init_project(folder: PathLike, *, full: bool = False) -> list[Path]:
@@ -38,14 +43,54 @@ def init_project(folder: PathLike, *, full: bool = False) -> list[Path]:
     return [target / name for name in sources]
 
 
+class Loaded(NamedTuple):
+    """The rules of a file without its faulty declarations, if that much can be loaded, and all their errors."""
+
+    subject: Labeller | RuleSet | None
+    errors: list[RuleError]
+
+
 def load(path: PathLike, config: str = "ud", settings: Settings | None = None) -> Labeller | RuleSet:
     """Load a rule file as what it is: a labelling pipeline, an addition to the built-in one, or a plain rule set."""
+    subject, errors = load_partly(path, config, settings)
+    raise_all(errors)
+    assert subject
+    return subject
+
+
+def load_partly(path: PathLike, config: str = "ud", settings: Settings | None = None) -> Loaded:
+    """Load what can be loaded of a rule file."""
+    return until_changed(
+        ("loaded", str(path), config, repr(settings)), lambda: salvage(lambda: _load(path, config, settings))
+    )
+
+
+def salvage(make: Callable[[], Labeller | RuleSet]) -> Loaded:
+    """Load rules past their errors. One that stops the load is noted, and the next try leaves its declaration out."""
+    with (current() or Session()).active(), gathering() as errors:
+        subject = None
+        for _ in range(_MAX_TRIES):
+            try:
+                subject = make()
+                if isinstance(subject, Labeller):
+                    subject.lexicon.classes()  # Labelling would meet the errors of a class file only with its verbs.
+                break
+            except RuleError as error:
+                is_new = str(error) not in map(str, errors)
+                errors += each(error)
+                if subject or not is_new:
+                    break
+    return Loaded(subject, list({str(error): error for error in errors}.values()))
+
+
+def _load(path: PathLike, config: str, settings: Settings | None) -> Labeller | RuleSet:
     settings = settings or Settings()
-    tree = read_tree(path)
+    tree = read_partly(path)
     members = tree.root.members
     if "main" in members:
         return Labeller(replace(settings, rules=path)) if names_lexicon(tree) else RuleSet(path, config)
-    if tree.lexicon or (config == "ud" and any(isinstance(members.get(stage), Package) for stage in STAGES)):
+    has_classes = tree.lexicon or any(one.keyword in ("amend", "define") for one in tree.broken)
+    if has_classes or (config == "ud" and any(isinstance(members.get(stage), Package) for stage in STAGES)):
         extra = [*(other for other in settings.extra_rules if Path(other).resolve() != Path(path).resolve()), path]
         return Labeller(replace(settings, extra_rules=extra))
     return RuleSet(path, config)
@@ -83,6 +128,12 @@ def read_tree(path: PathLike) -> Tree:
     return tree
 
 
+def read_partly(path: PathLike) -> Tree:
+    """Return the declarations that can be read in a file, and in those that it includes."""
+    with gathering():
+        return until_changed(("tree", str(path)), lambda: read_tree(path))
+
+
 def entry_points(paths: Iterable[Path]) -> dict[Path, Path]:
     """Map each rule file to the one through which it is used: the largest nearby that includes it, or itself."""
     reach, entries = Memo(files_reached), {}
@@ -94,23 +145,28 @@ def entry_points(paths: Iterable[Path]) -> dict[Path, Path]:
 
 
 def files_reached(path: Path) -> set[Path]:
-    """Return the files that a rule file brings in, with itself. A broken one brings in nothing."""
+    """Return the files that a rule file brings in, with itself."""
+    return until_changed(("reached", path), lambda: _reached(path))
+
+
+def _reached(path: Path) -> set[Path]:
     try:
-        if not re.search(rb'\b(include|import|lexicon)\s*"', path.read_bytes()):
+        if not re.search(r'\b(include|import|lexicon)\s*"', Files().read(path).text):
             return {path.resolve()}
-        tree = read_tree(path)
+        tree = read_partly(path)
         for link in (one for one in tree.lexicon if isinstance(one, s.Link) and one.kind == "lexicon"):
             tree.files.read_folder(link.path, link.at)
     except (RuleError, OSError):
         return set()
-    return {Path(name).resolve() for name in tree.files.texts}
+    names = list(tree.files.texts)
+    return remembered(("resolved", path), names, lambda: {Path(name).resolve() for name in names})
 
 
 def files_in(paths: Iterable[PathLike], ending: str) -> list[Path]:
     """Return the files named, and those with this ending in the folders named."""
     files = []
     for path in map(Path, paths):
-        if not path.exists():
+        if not path.exists() and unsaved(path) is None:
             raise RuleError("no such file or folder", str(path))
         found = (
             one for one in path.rglob(f"*{ending}") if not any(part[0] == "." for part in one.relative_to(path).parts)

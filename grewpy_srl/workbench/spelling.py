@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
-from grewpy_srl.engine import Rule, RuleSet
+from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import Error, did_you_mean
 from grewpy_srl.graph.features import COLUMN_FEATURES, FEATS_NAMES, NUMERIC_NAMES
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Files, Table, read_tables
-from grewpy_srl.language.names import all_clauses, feature_tests
-from grewpy_srl.lexicon.classes import Lexicon
+from grewpy_srl.language.names import Scope, all_clauses, feature_tests
+from grewpy_srl.lexicon.classes import Lexicon, VerbClass
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench import known
+from grewpy_srl.workbench.effects import features_made, labels_made
 from grewpy_srl.workbench.usage import FEATURE, RELATION, SUBTYPE, Usage, label_structures, values_of
 
 _CATEGORIES = ("NP", "V", "VP", "ADJ", "ADV")
@@ -22,20 +24,28 @@ _SLOTS = (v.SUBJECT, v.OBJECT, v.SECOND_OBJECT, "obl")
 _STRANGE_NAMES = 3
 
 
-def misspelt_in_rules(rules: RuleSet, lexicon: Lexicon | None, corpus: Usage | None = None) -> Iterator[Error]:
+def misspelt_in_rules(
+    rules: RuleSet,
+    lexicon: Lexicon | None,
+    corpus: Usage | None = None,
+    is_wanted: Callable[[str], bool] = lambda path: True,
+) -> Iterator[Error]:
     """Check a labelling pipeline, which has a lexicon, against UD; any other rule set also against its corpus."""
     inventory = Inventory(rules, lexicon, corpus)
-    for rule in rules.rules.values():
-        scope = rule.pattern.scope.extended(all_clauses(rule.syntax.request))
-        for clause in all_clauses(rule.syntax.request):
+    extra = {rule.at for rule in rules.extra_rules if lexicon and rule.name.partition(".")[0] in v.STAGES[1:]}
+    for rule in (*(one.syntax for one in rules.rules.values()), *rules.tree.faulty):
+        if not is_wanted(rule.at.file.path):
+            continue
+        scope = Scope().extended(all_clauses(rule.request))
+        for clause in all_clauses(rule.request):
             for owner, test in feature_tests(clause):
                 if owner in scope.nodes:
                     yield from inventory.feature(test.at, test.name, test.expected)
             if isinstance(clause, s.EdgeClause):
                 yield from inventory.label_test(clause.at, clause.test)
-                if lexicon and rule in rules.extra_rules and rule.name.partition(".")[0] in v.STAGES[1:]:
+                if rule.at in extra:
                     yield from inventory.converted_labels(clause.at, clause.test)
-        for command in rule.syntax.commands:
+        for command in rule.commands:
             if isinstance(command, s.Shift):
                 yield from inventory.label_test(command.at, command.test)
             elif isinstance(command, s.DelEdge):
@@ -63,7 +73,9 @@ class Inventory:
         if lexicon is None:
             self._adopt_tagset(corpus or Usage(), Usage.in_tests(rules))
         for rule in rules.rules.values():
-            self._learn(rule)
+            self._learn(rule.syntax, rule.tables)
+        for faulty in rules.tree.faulty:
+            self._learn(faulty, {})
 
     def _adopt_tagset(self, corpus: Usage, tested: Usage) -> None:
         """Add the names of the corpus, and put UD's aside where the project plainly has its own."""
@@ -85,22 +97,12 @@ class Inventory:
         self.features.update(corpus.counts[FEATURE], _repeated(tested, FEATURE))
         self.subtypes.update(corpus.counts[SUBTYPE], _repeated(tested, SUBTYPE))
 
-    def _learn(self, rule: Rule) -> None:
-        edges = {*rule.pattern.scope.edges, *(c.name for c in rule.syntax.commands if isinstance(c, s.AddEdge))}
-        for command in rule.syntax.commands:
-            if isinstance(command, s.AddEdge):
-                label = command.label
-                self._add_label(self.config.features[label] if isinstance(label, str) else dict(label))
-            elif isinstance(command, s.SetFeature) and command.items:
-                (owner, name), first = command.field, command.items[0].value
-                texts = [first] if isinstance(first, str) else []
-                if isinstance(first, s.Field) and first.owner in rule.tables:
-                    texts = list(rule.tables[first.owner].index(first.name))
-                if owner not in edges:
-                    self.features.add(name)
-                    self.values.get(name, set()).update(texts)
-                for text in texts if owner in edges else ():
-                    self._add_label(self.config.features[text] if name == "label" else {name: text})
+    def _learn(self, rule: s.Rule, tables: Mapping[str, Table]) -> None:
+        for label in labels_made(rule, tables, self.config):
+            self._add_label(label)
+        for name, values in features_made(rule, tables):
+            self.features.add(name)
+            self.values.get(name, set()).update(values)
 
     def _add_label(self, features: Mapping[str, object]) -> None:
         self.relations.add(str(features.get("1")))
@@ -173,20 +175,23 @@ def _table(name: str) -> Table:
 _DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", "passes", "copy", "remnant")
 
 
-def misspelt_in_lexicon(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
+def misspelt_in_lexicon(declarations: Iterable[s.Class], lexicon: Lexicon) -> Iterator[Error]:
     """Check the classes and corrections in rule files; those in a lexicon folder are only parsed."""
     classes = lexicon.classes()
-    generated = _generated_roles(lexicon)
-    for declaration in _declarations(rules):
+    generated, verbs_of = _generated_roles(lexicon), defaultdict[VerbClass | None, set[str]](set)
+    for one in classes:
+        for above in one.lineage:
+            verbs_of[above].update(one.members)
+    for declaration in declarations:
         target = next(filter(None, map(lexicon.get, declaration.names)), None)
         for verb in (verb for at, verb in target.never_had if at is declaration.at) if target else ():
             owners = [one.name for one in classes if verb in one.members]
             hint = "it is a member of " + ", ".join(owners) if owners else ""
-            yield declaration.at.error(f"`{verb}` cannot be removed: the class does not list it", hint)
-        verbs = {verb for one in classes for verb in one.members if target in one.lineage}
+            yield declaration.at.narrowed(verb).error(f"`{verb}` cannot be removed: the class does not list it", hint)
+        verbs = verbs_of[target]
         for verb in (*declaration.preferred, *(verb for frame in declaration.frames for verb in frame.only)):
             if target and verb not in verbs:
-                yield declaration.at.error(
+                yield declaration.at.narrowed(verb).error(
                     f"`{verb}` is not a member of {target.name}",
                     did_you_mean(verb, verbs) or f"add: members {{ {verb} }}",
                 )
@@ -194,24 +199,17 @@ def misspelt_in_lexicon(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
             yield from _frame(frame, generated.union(target.roles if target else ()), lexicon)
 
 
-def doubtful_roles(rules: RuleSet, lexicon: Lexicon) -> Iterator[Error]:
+def doubtful_roles(declarations: Iterable[s.Class], lexicon: Lexicon) -> Iterator[Error]:
     """A class may invent roles, so one that is near a role of VerbNet's is only suspect."""
     generated = _generated_roles(lexicon)
-    for declaration in _declarations(rules):
+    for declaration in declarations:
         for role, _ in declaration.roles:
             if role not in generated and (near := did_you_mean(role, generated, cutoff=0.8)):
-                yield declaration.at.error(f"`{role}` is not one of VerbNet's roles", near)
+                yield declaration.at.narrowed(role).error(f"`{role}` is not one of VerbNet's roles", near)
 
 
 def _generated_roles(lexicon: Lexicon) -> set[str]:
     return {role for one in lexicon.classes() if lexicon.is_generated(one.name) for role in one.roles}
-
-
-def _declarations(rules: RuleSet) -> list[s.Class]:
-    found = [one for one in rules.tree.lexicon if isinstance(one, s.Class)]
-    for declaration in found:
-        found += declaration.subclasses
-    return found
 
 
 def _frame(frame: s.Frame, roles: set[str], lexicon: Lexicon) -> Iterator[Error]:
@@ -243,7 +241,4 @@ def _unknown(
     """Report a name that is not known but is near a known one; with `always`, any that is not known."""
     near = "" if name in names else did_you_mean(name, names, cutoff=0.75)
     if near or (always and name not in names):
-        offset = max(0, at.text.rfind(name))
-        yield s.Place(at.file, at.start + offset, at.end).error(
-            f"unknown {kind} `{name}`", hint if always and not near else near
-        )
+        yield at.narrowed(name).error(f"unknown {kind} `{name}`", hint if always and not near else near)

@@ -1,0 +1,102 @@
+"""Rule files while someone edits them: unsaved texts stand in for the disk, and work on unchanged files is kept."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+V = TypeVar("V")
+Stamp = tuple[int, ...] | None
+
+_ACTIVE: ContextVar[Session | None] = ContextVar("session", default=None)
+
+
+class Session:
+    """Whatever loads rules inside `with session.active()` sees the unsaved texts, and reuses earlier work."""
+
+    def __init__(self) -> None:
+        self.revision = 0
+        """Grows whenever a file that was read is seen to change."""
+        self._unsaved: dict[str, dict[str, str]] = {}  # by file name, since that spares most paths being resolved
+        self._stamps: dict[str, Stamp] = {}
+        self._kept: dict[Hashable, tuple[object, Any]] = {}
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        """Make this the session of all that is loaded in the block."""
+        token = _ACTIVE.set(self)
+        try:
+            yield
+        finally:
+            _ACTIVE.reset(token)
+
+    def edit(self, path: str | os.PathLike[str], text: str | None) -> None:
+        """Put a text in the place of a file, which need not exist. With None, the disk counts again."""
+        real = os.path.realpath(path)
+        texts = self._unsaved.setdefault(os.path.basename(real), {})
+        if text is None:
+            texts.pop(real, None)
+        else:
+            texts[real] = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.revision += 1
+
+    def refresh(self) -> bool:
+        """Look at the disk, and say whether a file that was read or looked for has changed since."""
+        stamps = {path: _stamp(path) for path in self._stamps}
+        changed, self._stamps = stamps != self._stamps, stamps
+        self.revision += changed
+        return changed
+
+    def watch(self, path: str | os.PathLike[str]) -> Stamp:
+        """Have `refresh` look at a file or a folder. Return what tells its present state from others."""
+        name = os.fspath(path)
+        if name not in self._stamps:
+            self._stamps[name] = _stamp(name)
+        return self._stamps[name]
+
+
+def current() -> Session | None:
+    """Return the active session."""
+    return _ACTIVE.get()
+
+
+def unsaved(path: str | os.PathLike[str]) -> str | None:
+    """Return the text that stands in for a file."""
+    session = _ACTIVE.get()
+    texts = session._unsaved.get(os.path.basename(path)) if session else None
+    return texts.get(os.path.realpath(path)) if texts else None
+
+
+def remembered(key: Hashable, inputs: object, compute: Callable[[], V]) -> V:
+    """Return `compute()`. A session keeps the last value of each key, for as long as its inputs are equal."""
+    session = _ACTIVE.get()
+    if session is None:
+        return compute()
+    kept = session._kept.get(key)
+    if kept is None or kept[0] != inputs:
+        kept = session._kept[key] = inputs, compute()
+    value: V = kept[1]
+    return value
+
+
+def until_changed(key: Hashable, compute: Callable[[], V]) -> V:
+    """Return `compute()`, which a session keeps until any file changes."""
+    session = _ACTIVE.get()
+    return remembered(key, session and session.revision, compute)
+
+
+def from_disk(path: str, read: Callable[[], V]) -> V:
+    """Return what `read` makes of a file or a folder, which a session reads again only once it has changed."""
+    session = _ACTIVE.get()
+    return remembered(("disk", path), session.watch(path), read) if session else read()
+
+
+def _stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
