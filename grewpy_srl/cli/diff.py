@@ -5,13 +5,14 @@ from typing import Any
 import click
 
 from grewpy_srl.cli import common
-from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, text_options
+from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, make_settings, text_options
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.evaluation.gold import read_gold
-from grewpy_srl.render.workbench import diff_view, graph_diff_view
+from grewpy_srl.render.workbench import diff_view, graph_diff_view, watch_view
 from grewpy_srl.workbench.diff import diff
 from grewpy_srl.workbench.graph_diff import diff_graphs
 from grewpy_srl.workbench.project import earlier_version, names_lexicon
+from grewpy_srl.workbench.watch import watch_graphs, watch_labels
 
 _FOR_LABELS = ("gold", "text", "rules", "extra_rules", "verbnet", "enable", "model", "scheme")
 
@@ -27,6 +28,7 @@ _FOR_LABELS = ("gold", "text", "rules", "extra_rules", "verbnet", "enable", "mod
 @click.option(
     "--examples", type=click.IntRange(0), default=3, show_default=True, help="Examples of each kind of change."
 )
+@click.option("--watch", is_flag=True, help="Stay, and on each save show errors, failing samples and what changed.")
 @common.format_option("pretty", "json")
 @common.output_option
 @text_options
@@ -37,14 +39,35 @@ def command(corpus: tuple[str, ...], old: tuple[str, ...], output: str | None, *
 
     With --grs, show the edges and features that change from one Grew rule file to another.
     """
-    (_compare_graphs if options["grs"] else _compare_labels)(corpus, old, output, options)
+    if options["grs"] and (given := next(filter(options.get, _FOR_LABELS), None)):
+        raise click.UsageError(f"--{given.replace('_', '-')} is for comparing labels; leave it out, or --grs")
+    if options["grs"] and len(old) > 1:
+        raise click.UsageError("--grs is compared with one --old")
+    (_watch if options["watch"] else _compare_graphs if options["grs"] else _compare_labels)(
+        corpus, old, output, options
+    )
+
+
+def _watch(corpus: tuple[str, ...], old: tuple[str, ...], output: str | None, options: dict[str, Any]) -> None:
+    if output or options["form"] == "json":
+        raise click.UsageError("--watch writes to the terminal; leave out -o and --format")
+    if not (options["grs"] or options["rules"] or options["extra_rules"]):
+        raise click.UsageError("name the rules to watch, with --extra-rules, --rules or --grs")
+    parser, examples = make_parser(options), options["examples"]
+    with common.running(corpus, None, options["jobs"], options["on_error"], reading=options) as (blocks, workers):
+        sentences = list(parser.sentences(blocks, workers.on_error) if parser else blocks)
+    if options["grs"]:
+        before = RuleSet(old[0], options["config"]) if old else None
+        choice = {name: options[name] for name in ("config", "disable", "strategy")}
+        watcher = watch_graphs(before, options["grs"], sentences, workers, examples, **choice)
+    else:
+        settings, gold = make_settings(options), read_gold(options["gold"]) if options["gold"] else None
+        watcher = watch_labels(earlier_version(settings, old), settings, sentences, gold, workers, examples)
+    for report in watcher:
+        common.emit("pretty", None, None, watch_view(report))
 
 
 def _compare_graphs(corpus: tuple[str, ...], old: tuple[str, ...], output: str | None, options: dict[str, Any]) -> None:
-    if given := next(filter(options.get, _FOR_LABELS), None):
-        raise click.UsageError(f"--{given.replace('_', '-')} is for comparing labels; leave it out, or --grs")
-    if len(old) > 1:
-        raise click.UsageError("--grs is compared with one --old")
     new = RuleSet(options["grs"], options["config"], disable=options["disable"])
     before = RuleSet(old[0], options["config"]) if old else None
     with common.running(corpus, output, options["jobs"], options["on_error"], reading=options) as (blocks, workers):

@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from rich.text import Text
+
 from grewpy_srl.render.lexer import highlighted
 from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, ROLE, VERB, View, grid, indented, short_path, table, text
-from grewpy_srl.workbench.check import Checked
+from grewpy_srl.workbench.check import Checked, Finding
 from grewpy_srl.workbench.diff import Diff
 from grewpy_srl.workbench.graph_diff import GraphDiff
 from grewpy_srl.workbench.profile import Profile
 from grewpy_srl.workbench.samples import Outcome
+from grewpy_srl.workbench.watch import Report
 
 _VERDICTS = {"right": GOOD, "wrong": BAD, "still wrong": NOTE}
 _HEADINGS = {
@@ -28,14 +31,28 @@ _HEADINGS = {
 
 def check_view(results: Sequence[Checked]) -> View:
     findings = [finding for result in results for finding in result.findings]
-    for finding in findings:
-        first, _, rest = str(finding.error).partition("\n")
-        line = text(("error: ", BAD) if finding.is_fault else ("warning: ", NOTE), first, rest and f"\n{rest}")
-        line.no_wrap = True  # the caret must stay under its column
-        yield line
+    yield from map(_finding, findings)
     faults = sum(finding.is_fault for finding in findings)
     names = ", ".join(short_path(str(result.path)) for result in results)
     yield text(f"{names}: {faults} error(s), {len(findings) - faults} warning(s)", style=BAD if faults else GOOD)
+
+
+def _finding(finding: Finding) -> Text:
+    line = text(("error: ", BAD) if finding.is_fault else ("warning: ", NOTE), str(finding.error))
+    line.no_wrap = True  # the caret must stay under its column
+    return line
+
+
+def watch_view(report: Report) -> View:
+    yield text(f"── {report.time:%H:%M:%S} ──", style="bold")
+    yield from map(_finding, report.findings)
+    yield from samples_view(report.outcomes) if report.outcomes else ()
+    if report.changes is None:
+        yield text("Not compared: mend the errors first.", style=BAD)
+    else:
+        yield text("Against the old rules:" if report.is_first else "Since the last save that ran:", style=PLACE)
+        yield from diff_view(report.changes) if isinstance(report.changes, Diff) else graph_diff_view(report.changes)
+    yield text("Waiting for a save; Ctrl-C ends.\n", style=PLACE)
 
 
 def profile_view(profile: Profile) -> View:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import CorpusError
@@ -15,6 +15,15 @@ from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.sentence import Sentence
 
 NO_ROLE = "(no role)"
+
+
+class Labelled(NamedTuple):
+    """A sentence, and each of its labels with its text, by verb, head and kind."""
+
+    sent_id: str
+    text: str
+    words: Sequence[str]
+    labels: dict[tuple[int, int, str], tuple[str | None, str]]
 
 
 @dataclass
@@ -60,8 +69,26 @@ def diff(
     workers: Workers | None = None,
     examples: int = 3,
 ) -> Diff:
+    """Label a corpus with both labellers, and group the changes."""
+    pairs = filter(None, (workers or Workers()).map(_Label((old, new)), corpus))
+    return compare(((before, after) for before, after in pairs), new, gold, examples)
+
+
+def labels_of(labeller: Labeller, corpus: Iterable[Block], workers: Workers | None = None) -> list[Labelled | None]:
+    """Return what `compare` needs of each sentence, with None for one that was passed over."""
+    return [found[0] if found else None for found in (workers or Workers()).map(_Label((labeller,)), corpus)]
+
+
+def compare(
+    pairs: Iterable[tuple[Labelled, Labelled]],
+    new: Labeller,
+    gold: Mapping[str, list[GoldPredicate]] | None = None,
+    examples: int = 3,
+) -> Diff:
+    """Group the changes from the first of each pair to the second, which `new` made."""
     result, groups, known = Diff(), dict[tuple[str | None, ...], Group](), 0
-    for sent_id, changes in filter(None, (workers or Workers()).map(_Compare(old, new, gold or {}), corpus)):
+    for before, after in pairs:
+        sent_id, changes = after.sent_id, list(_Compare(new, gold or {}).changes(before, after))
         result.sentences += 1
         result.changed += bool(changes)
         known += sent_id in (gold or ())
@@ -79,19 +106,24 @@ def diff(
 
 
 @dataclass
-class _Compare:
-    old: Labeller
-    new: Labeller
-    gold: Mapping[str, list[GoldPredicate]]
+class _Label:
+    labellers: tuple[Labeller, ...]
 
-    def __call__(self, block: Block) -> tuple[str, list[Change]]:
-        return block.sent_id, list(self._changes(self.old.label(block), self.new.label(block)))
+    def __call__(self, block: Block) -> tuple[Labelled, ...] | None:
+        sentences = (labeller.label(block) for labeller in self.labellers)
+        return tuple(Labelled(block.sent_id, one.text, one.words, _labels(one)) for one in sentences)
 
     def skip(self, block: Block) -> None:
         return None
 
-    def _changes(self, before: Sentence, after: Sentence) -> Iterator[Change]:
-        old, new = _labels(before), _labels(after)
+
+@dataclass
+class _Compare:
+    new: Labeller
+    gold: Mapping[str, list[GoldPredicate]]
+
+    def changes(self, before: Labelled, after: Labelled) -> Iterator[Change]:
+        old, new = before.labels, after.labels
         for key in sorted(old.keys() | new.keys()):
             verb, head, kind = key
             (was, was_text), (now, text) = old.get(key, (None, "")), new.get(key, (None, ""))
