@@ -1,0 +1,1 @@
+"""The language server: protocol only, on top of `workbench.editing`."""

@@ -1,0 +1,1 @@
+"""What an editor asks of a rule file: its faults, completions, meanings, definitions and outline."""

@@ -1,0 +1,92 @@
+"""What kind of word stands at the cursor. The text is half-written, so this goes by what precedes, with no parse."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from grewpy_srl.language.syntax import File, Place
+
+
+class Kind(Enum):
+    """What a word names."""
+
+    NOTHING = auto()
+    KEYWORD = auto()
+    FILE = auto()
+    SET = auto()
+    LABEL = auto()
+    FEATURE = auto()
+    VALUE = auto()
+    ROLE = auto()
+    CLASS = auto()
+    VERB = auto()
+    RULE = auto()
+
+
+class Word(NamedTuple):
+    """A word, which may be unfinished or empty."""
+
+    kind: Kind
+    at: Place
+    owner: str = ""
+    """The feature of a value; the block of a keyword."""
+
+
+_NAME, _LABEL, _DOTTED, _QUOTED = r"[\w'$-]*", r"[\w:/@$.'-]*", r"[\w.'-]*", r'[^"\n]*'
+_VALUE = r"""(?P<owner>\w+) \s* (?:=|<>) \s* (?: (?:"[^"\n]*"|[\w@'$-]+) \s*\|\s* )*"""
+_CLAUSES, _VERBS = "pattern with without global commands has lacks", "members prefer only words"
+# The kind, the blocks that it stands in (any, if none is given), the text before it, and its own spelling.
+_CONTEXTS = [
+    (Kind.FILE, "", r'\b(?:include|import|from|model) \s* "', _QUOTED),
+    (Kind.LABEL, _CLAUSES, r"[-=]\[ \^? (?:[^\]\n=]*\|)? \s*", _LABEL),
+    (Kind.NOTHING, _CLAUSES, r"[-=]\[ [^\]\n]*", ""),
+    (Kind.SET, "", "@", _NAME),
+    (Kind.VALUE, _CLAUSES, _VALUE + '"', _QUOTED),
+    (Kind.FEATURE, _CLAUSES, r"(?: [\[,] \s* !? \s* | \w\. )", _NAME),
+    (Kind.VALUE, _CLAUSES, _VALUE, _NAME),
+    (Kind.CLASS, "", r"\b(?:amend|class) \s+ (?:[\w.'-]+ \s*\|\s*)*", _DOTTED),
+    (Kind.ROLE, "frame", r"\b[A-Z]+\.", _NAME),
+    (Kind.ROLE, "roles", r"(?: [{,] \s* | :.*[ ] )", _NAME),
+    (Kind.VERB, _VERBS, r'[{,] \s* "', _QUOTED),
+    (Kind.VERB, _VERBS, r"[{,] \s*", _NAME),
+    (Kind.SET, "", r"\bwords [ ]+", _NAME),
+    (Kind.RULE, "strat leaves", r"[\s{(,]", _DOTTED),
+    (Kind.KEYWORD, "", r"(?: ^ | [{};] ) \s*", r"\w*"),
+]
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|%.*')
+_BRACE = re.compile(r"\b(rule|strat|package|class|amend|words|define)[ \t][^{}\n]*\s*\{|\b(\w+)\s*\{|[{}]")
+_LOOK_BACK = 400
+
+
+def word_at(file: File, offset: int, in_samples: bool = False) -> Word:
+    """Return the word that the cursor is in, or at the end of."""
+    nothing = Word(Kind.NOTHING, Place(file, offset, offset))
+    line = file.text[file.text.rfind("\n", 0, offset) + 1 : offset]
+    if any(not found[1] for found in _STRING_OR_COMMENT.finditer(line)):
+        return nothing
+    if in_samples:
+        before, block = line, keyword[1] if (keyword := re.match(r"\s*(\w+)\s", line)) else "samples"
+    else:
+        before = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", file.text[:offset])
+        block = _innermost_block(before)
+    for kind, blocks, preceding, spelling in _CONTEXTS:
+        if not blocks or block in blocks.split():
+            pattern = re.compile(rf"{preceding} (?P<word>{spelling}) \Z", re.VERBOSE | re.MULTILINE)
+            if found := pattern.search(before, max(0, len(before) - _LOOK_BACK)):
+                rest = re.compile(spelling).match(file.text, offset)
+                at = Place(file, offset - len(found["word"]), rest.end() if rest else offset)
+                return Word(kind, at, found.groupdict().get("owner", block))
+    return nothing
+
+
+def _innermost_block(before: str) -> str:
+    """Return the keyword of the last brace that is still open."""
+    blocks = []
+    for found in _BRACE.finditer(_STRING_OR_COMMENT.sub('""', before)):
+        if found[0] != "}":
+            blocks.append(found[1] or found[2] or "?")
+        elif blocks:
+            blocks.pop()
+    return blocks[-1] if blocks else "package"
