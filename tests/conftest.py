@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -21,6 +22,7 @@ def pytest_configure(config):
     os.environ.update(GREW_SRL_CACHE=f"{scratch.name}/cache", GREW_SRL_DATA=f"{scratch.name}/data", COLUMNS="80")
     os.environ.update(NLTK_DATA=f"{scratch.name}/nltk")
     os.environ.pop("NO_COLOR", None)
+    gc.set_threshold(100_000, 50, 100)  # as the program does; with the default, loading rules takes twice as long
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,10 @@ import os
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from grewpy_srl.cache import cached, file_digest
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.graph.blocks import Block
 from grewpy_srl.graph.reader import check_encoding
@@ -16,6 +18,7 @@ from grewpy_srl.language.session import from_disk, remembered, unsaved
 from grewpy_srl.language.syntax import File, LexiconPart, Place
 
 MAX_FILE_SIZE = 50_000_000
+_LARGE_TABLE = 10_000  # characters; from this size on, the cache on disk is quicker than reading
 _MAX_BAD_ROWS = 10
 
 
@@ -92,7 +95,10 @@ def read_tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table
         return {}
     texts = [part.at.text if part.path is None else files.read(part.path, part.at).text for part in parts]
     names = tuple((part.at.file.path, part.name, part.path) for part in parts)
-    return remembered(("tables", names), texts, lambda: _tables(parts, files))
+    read = partial(_tables, parts, files)
+    if sum(map(len, texts)) > _LARGE_TABLE:
+        read = partial(cached, f"tables {names}", "\0".join([file_digest(__file__), *texts]), read)
+    return remembered(("tables", names), texts, read)
 
 
 def _tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table]:

@@ -9,7 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.corpus.output import open_output
@@ -129,12 +129,15 @@ class Model:
         if data.get("version") != VERSION:
             cause = f"the model has format version {data.get('version')}, and this release reads {VERSION}"
             raise DataError(cause, str(path), hint="upgrade grew-srl")
-        if not _holds_counts(data.get("counts"), 3):
+        if not _holds_counts(data.get("counts")):
             raise DataError("the model's counts are damaged", str(path), hint=hint)
         return cls(data["counts"])
 
 
-def _holds_counts(value: object, depth: int) -> bool:
-    if depth == 0:
-        return isinstance(value, int) and value >= 0
-    return isinstance(value, dict) and all(_holds_counts(inner, depth - 1) for inner in value.values())
+def _holds_counts(value: object) -> bool:
+    values = [value]
+    for _ in ("level", "key", "role"):
+        if not set(map(type, values)) <= {dict}:
+            return False
+        values = [inner for table in cast("list[dict[str, object]]", values) for inner in table.values()]
+    return all(isinstance(count, int) and count >= 0 for count in values)
