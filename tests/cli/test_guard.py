@@ -46,6 +46,7 @@ COMMANDS = {
     "transform part.grs --grs main.grs --on-error keep -o": "part.grs",
     "grep a.conllu --request one.req -o": "a.conllu one.req",
     "count a.conllu --request one.req --request two.req -o": "a.conllu one.req two.req",
+    "lexicon control --extra-rules extra.grs -o": "extra.grs verbs.grs",
     f"trace a.conllu {LABELLER} -o": f"a.conllu {READ_BY_LABELLER}",
     f"trace a.conllu {LABELLER} --html": f"a.conllu {READ_BY_LABELLER}",
     "trace a.conllu --grs main.grs -o": f"a.conllu {READ_BY_GRS}",
@@ -84,8 +85,8 @@ def test_no_command_with_an_output_is_left_untested():
             if any(option.name == "output" for member in members for option in member.params):
                 yield command.name
 
-    # The experiments have tests of their own below, and `lexicon` writes folders.
-    assert set(writers(cli)) <= {line.split()[0] for line in COMMANDS} | {"evaluate", "uniformity", "lexicon"}
+    # The experiments have tests of their own below.
+    assert set(writers(cli)) <= {line.split()[0] for line in COMMANDS} | {"evaluate", "uniformity"}
 
 
 def test_a_pipelines_own_files_are_protected(project):

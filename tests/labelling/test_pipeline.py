@@ -1,16 +1,18 @@
 """Loading: definitions, tables and models, lemmas, expressions, and what earlier releases stored."""
 
+import cProfile
 import gzip
 import io
 import json
 import pickle
+import pstats
 import shutil
 import subprocess
 import tarfile
 from pathlib import Path
 
 import pytest
-from support import GIVE, SAMPLE, TOP, roles, rows, run, tree
+from support import GIVE, SAMPLE, TOP, flat, roles, rows, run, tree
 
 from grewpy_srl import Error, Labeller
 from grewpy_srl.lexicon.definitions import KINDS
@@ -170,3 +172,23 @@ def test_what_the_first_release_stored_still_works(write):
     # That sample asked for an edge which Python used to add behind the rules' back.
     assert [failure.expected for one in outcomes for failure in one.failures] == ["has chanced -[slot:obj]-> coin"]
     assert len(outcomes) > 150
+
+
+def relative_clauses(count):
+    words = ["1 men man NOUN NNS _ 0 root _ _"]
+    for n in range(1, count, 3):
+        words += [f"{n + 1} who who PRON WP _ {n + 2} nsubj _ _", f"{n + 2} saw see VERB VBD _ {n} acl:relcl _ _"]
+        words.append(f"{n + 3} men man NOUN NNS _ {n + 2} obj _ _")
+    return rows("\n".join(words))
+
+
+@pytest.mark.parametrize("sentence", [flat, lambda count: flat(count, "xcomp", chain=True), relative_clauses])
+def test_the_work_on_a_long_sentence_grows_with_its_length(labeller, sentence):
+    def calls(count):
+        with cProfile.Profile() as profile:
+            (labelled,) = labeller.label_string(sentence(count))
+        assert len(labelled.predicates) >= count // 3
+        return pstats.Stats(profile).total_calls
+
+    calls(200)  # compiles the rules
+    assert calls(1600) < 5 * calls(400)
