@@ -52,9 +52,22 @@ def test_patterns_arguments_and_choices(write):
 
 def test_noise_is_left_out(write):
     labeller = Labeller(extra_rules=write("classes.grs", CLASSES))
-    noise = [transitive("x2"), "zorped/zorp/VBD", "nsubj(Ann/NNP) nsubj(Bob/NNP) wugged/wug/VBD", transitive("fep")]
+    noise = [
+        transitive("x2"),
+        "nsubj(It/PRP) is/be/VBZ ccomp(nsubj(Bob/NNP) left/leave/VBD)",
+        "zorped/zorp/VBD",
+        "nsubj(Ann/NNP) nsubj(Bob/NNP) wugged/wug/VBD",
+        transitive("fep"),
+    ]
     gaps = gaps_of(labeller, *noise, *["nsubj(Ann/NNP) fepped/fep/VBD"] * 60)
     assert not gaps.verbs + gaps.patterns + gaps.arguments
+
+
+def test_a_word_that_is_mostly_no_verb_needs_proof(labeller):
+    nouns, bare = ["nsubj(Ann/NNP) saw/see/VBD obj(det(a/DT) zorp/NN)"] * 10, "zorp/VB obj(it/PRP)"
+    assert gaps_of(labeller, bare).verbs
+    assert not gaps_of(labeller, bare, *nouns).verbs
+    assert gaps_of(labeller, bare, ZORP, *nouns).verbs[0].count == 2
 
 
 def test_tables_stay_bounded_and_keep_what_is_frequent(labeller, monkeypatch):

@@ -23,6 +23,8 @@ LOW_CONFIDENCE = 0.6
 _GAPS_KEPT = 50_000
 # What a listed verb shows in fewer of its uses than this is most often the parser's slip.
 _RARE = 0.02
+# A word that is this many times more often tagged as something else needs proof that it is a verb.
+_MISTAGGED = 5
 _IDEAL_LENGTH, _LONGEST = 70, 300  # of an example, in characters
 
 
@@ -93,6 +95,9 @@ class _Findings:
     sentences: int = 0
     uses: list[Use] = field(default_factory=list)
     gaps: list[tuple[_Key, _Sighting]] = field(default_factory=list)
+    proven: list[str] = field(default_factory=list)
+    """The unknown verbs that were inflected, or that WordNet or PropBank has as verbs."""
+    other_words: list[str] = field(default_factory=list)
 
 
 def find_gaps(
@@ -106,28 +111,52 @@ def find_gaps(
 
     A choice is in doubt below the labeller's `min_confidence`, or else below `LOW_CONFIDENCE`.
     """
-    gaps, counts, shown = Gaps(0, 0, [], [], [], [], Usage()), Counter[_Key](), dict[_Key, list[_Sighting]]()
-    uses = Counter[str]()
+    tally = _Tally(examples)
     for found in (workers or Workers()).map(_Survey(labeller, parser), corpus, parser.prepare if parser else None):
-        gaps.sentences += found.sentences
-        gaps.predicates += len(found.uses)
+        tally.add(found)
+    verbs, patterns, arguments, choices = map(tally.ranked, KINDS)
+    return Gaps(tally.sentences, tally.predicates, verbs, patterns, arguments, choices, tally.usage)
+
+
+class _Tally:
+    """Adds up the findings, in tables of bounded size."""
+
+    def __init__(self, examples: int) -> None:
+        self.sentences, self.predicates, self.usage, self._examples = 0, 0, Usage(), examples
+        self._counts, self._shown = Counter[_Key](), dict[_Key, list[_Sighting]]()
+        self._verbs, self._proven, self._other_words = Counter[str](), Counter[str](), Counter[str]()
+
+    def add(self, found: _Findings) -> None:
+        self.sentences += found.sentences
+        self.predicates += len(found.uses)
         for use in found.uses:
-            gaps.usage.add(use)
-            uses[use.verb] += 1
+            self.usage.add(use)
+            self._verbs[use.verb] += 1
+        self._proven.update(found.proven)
+        self._other_words.update(found.other_words)
         for key, sighting in found.gaps:
-            counts[key] += 1
-            best = shown.setdefault(key, [])
+            self._counts[key] += 1
+            best = self._shown.setdefault(key, [])
             if all(sighting.example.sentence != other.example.sentence for other in best):
-                best[:] = sorted([*best, sighting], key=lambda one: one.badness)[: max(1, examples)]
-        for key in forget_rare(counts, _GAPS_KEPT):
-            del shown[key]
-        forget_rare(uses, _GAPS_KEPT)
-    common = (key for key, count in counts.items() if count >= _RARE * uses[key.verb])
-    for key in sorted(common, key=lambda key: (-counts[key], key)):
-        sentences = [one.example for one in shown[key][:examples]]
-        gap = Gap(key.verb, key.slots, key.roles, shown[key][0].verb_class, counts[key], sentences)
-        getattr(gaps, key.kind).append(gap)
-    return gaps
+                best[:] = sorted([*best, sighting], key=lambda one: one.badness)[: max(1, self._examples)]
+        for key in forget_rare(self._counts, _GAPS_KEPT):
+            del self._shown[key]
+        for words in (self._verbs, self._proven, self._other_words):
+            forget_rare(words, _GAPS_KEPT)
+
+    def ranked(self, kind: str) -> list[Gap]:
+        keys = (key for key in self._counts if key.kind == kind and not self._is_noise(key))
+        return [self._gap(key) for key in sorted(keys, key=lambda key: (-self._counts[key], key))]
+
+    def _is_noise(self, key: _Key) -> bool:
+        if key.kind == VERBS:
+            return key.verb not in self._proven and self._other_words[key.verb] >= _MISTAGGED * self._counts[key]
+        return self._counts[key] < _RARE * self._verbs[key.verb]
+
+    def _gap(self, key: _Key) -> Gap:
+        shown = self._shown[key]
+        examples = [one.example for one in shown[: self._examples]]
+        return Gap(key.verb, key.slots, key.roles, shown[0].verb_class, self._counts[key], examples)
 
 
 @dataclass
@@ -141,11 +170,15 @@ class _Survey:
             analysis = self.labeller.analyse(tree)
             graph, sentence = analysis.run.graph, self.labeller.report(analysis, spans=False)
             found.sentences += 1
+            verbs = {predicate.id for predicate in sentence.predicates if predicate.kind == "verb"}
+            found.other_words += [word.lower() for at, word in enumerate(sentence.words, 1) if at not in verbs]
             for analysed, predicate in zip(analysis.verbs, sentence.predicates, strict=True):
                 if predicate.kind == "verb" and (use := self._use(graph, analysed, predicate)):
                     found.uses.append(use)
                     keys = self._misses(graph, analysed) if use.verb_class else [_Key(VERBS, use.verb)]
                     found.gaps += [(key, _sighting(sentence, predicate)) for key in keys]
+                    if not use.verb_class and self._is_proven(use.verb, predicate):
+                        found.proven.append(use.verb)
         return found
 
     def skip(self, block: Block) -> _Findings:
@@ -154,14 +187,14 @@ class _Survey:
     def _use(self, graph: Graph, analysed: Analysed, predicate: Predicate) -> Use | None:
         """Return nothing for what needs no class, such as a copula or a light verb, or is unlikely to be a verb."""
         clause, senses, reading = analysed.clause, analysed.senses, analysed.decision.reading
-        if graph.features[clause.verb].get("upos") == "AUX":
+        if clause.base in self.labeller.lexicon.definitions.literal["copula"]:
             return None
         if senses and not senses[0].borrowed:
             verb, top = senses[0].verb, (reading.sense if reading else senses[0]).verb_class.top.name
         else:
             verb, top = clause.lemma if senses and senses[0].verb == clause.lemma else clause.base, None
             is_light = v.SENSE in graph.features[clause.verb] and not senses
-            if is_light or not _is_word(verb) or all(one.source == "rule" for one in predicate.arguments):
+            if is_light or not _is_word(verb) or all(one.head in clause.roles for one in predicate.arguments):
                 return None
         fillers = self.labeller.chooser.fillers(graph, clause)
         slots = tuple(
@@ -169,6 +202,10 @@ class _Survey:
             for head, slot, filler in zip(clause.heads, clause.slots, fillers, strict=True)
         )
         return Use(verb, top, clause.words, slots, predicate.voice == "passive")
+
+    def _is_proven(self, verb: str, predicate: Predicate) -> bool:
+        wordnet, propbank = self.labeller.pipeline.wordnet, self.labeller.pipeline.propbank
+        return predicate.text.lower() != verb or bool(wordnet.neighbours(verb)) or propbank.has_verb(verb)
 
     def _misses(self, graph: Graph, analysed: Analysed) -> Iterator[_Key]:
         clause, verdicts = analysed.clause, analysed.decision.verdicts
