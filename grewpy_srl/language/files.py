@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from functools import lru_cache
 from pathlib import Path
 
 from grewpy_srl.cache import cached, file_digest
@@ -50,7 +51,12 @@ class Files:
 
 def relative_to(path: str | os.PathLike[str], at: Place | None) -> str:
     """Return a path as seen from the file that names it."""
-    return str(Path(at.file.path).parent / path if at else Path(path))
+    return _beside(at.file.path if at else "", os.fspath(path))
+
+
+@lru_cache(maxsize=4096)
+def _beside(file: str, path: str) -> str:
+    return str(Path(file).parent / path)
 
 
 def _read(name: str, at: Place | None) -> str:

@@ -95,7 +95,8 @@ class Tree:
         known = gathered()
         for package, member in self.root.walk():
             if isinstance(member, s.Rule):
-                rule = package.members[member.name] = member._replace(request=sets.expand(member.request))
+                rule = member._replace(request=sets.expand(member.request)) if "@" in member.at.text else member
+                package.members[rule.name] = rule
                 # The engine refuses a faulty rule too, but stops at the first. That will do for the shipped ones.
                 if known is not None or not rule.at.file.path.startswith(str(RULES)):
                     errors = self._errors_of(rule, package)

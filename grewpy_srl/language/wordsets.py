@@ -7,7 +7,6 @@ from graphlib import CycleError, TopologicalSorter
 
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.names import all_clauses, feature_tests
 
 
 class WordSets:
@@ -35,8 +34,6 @@ class WordSets:
 
     def expand(self, request: s.Request) -> s.Request:
         """Return a request with the words of each set in place of its name."""
-        if not any(test.sets for clause in all_clauses(request) for _, test in feature_tests(clause)):
-            return request
         filters = tuple(block._replace(clauses=tuple(map(self._clause, block.clauses))) for block in request.filters)
         return s.Request(tuple(map(self._clause, request.clauses)), filters)
 
