@@ -99,10 +99,15 @@ def _closed(text: str, packages: list[int], start: int, end: int, depth: int) ->
     """Count the packages that end in a skipped stretch. Its braces may be the mistake, so indentation counts first."""
     if end == len(text):
         return len(packages)
-    is_indented = packages and _starts_line(text, start) and not _outdented(text, start, packages[-1])
-    if is_indented and _starts_line(text, end):
+    if packages and _starts_line(text, end) and _is_indented(text, start, packages[-1]):
         return sum(_outdented(text, end, package) for package in packages)
     return min(len(packages), max(0, -depth))
+
+
+def _is_indented(text: str, position: int, package: int) -> bool:
+    """Say whether the layout shows a declaration to be inside a package: on its line, or further in on its own."""
+    on_same_line = position - _column(text, position) <= package
+    return on_same_line or (_starts_line(text, position) and not _outdented(text, position, package))
 
 
 def _outdented(text: str, position: int, earlier: int) -> bool:

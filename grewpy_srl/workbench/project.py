@@ -87,7 +87,7 @@ def _load(path: PathLike, config: str, settings: Settings | None) -> Labeller | 
     settings = settings or Settings()
     tree = read_partly(path)
     members = tree.root.members
-    if "main" in members:
+    if "main" in members or (names_lexicon(tree) and not tree.is_whole):
         return Labeller(replace(settings, rules=path)) if names_lexicon(tree) else RuleSet(path, config)
     has_classes = tree.lexicon or any(one.keyword in ("amend", "define") for one in tree.broken)
     if has_classes or (config == "ud" and any(isinstance(members.get(stage), Package) for stage in STAGES)):

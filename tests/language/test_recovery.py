@@ -80,6 +80,7 @@ rule lost { pattern { X [] } commands { } }
         ("package p {\nrule a { pattern { X [];\nrule b { ? }\n}", [3, 3]),
         ("package p {\nrule a { ? }\n}\npackage q {\nrule a { ? }\n}\nstrat main { Seq(p.a, q.a) }", [2, 5]),
         ("package p {\n  rule a { pattern { ?\n}\npackage q { }\nstrat main { Seq(p, q, x) }", [2, 5]),
+        ("package p { rule a { ? \npackage q { }\nstrat main { Seq(p.a, q, x) }", [1, 3]),
         ("pakage p {\n  rule a { ? }\n}\nstrat main { p }", [1, 2]),
         ("package p {\n  rule a { pattern { X [", [2]),
         ('include "absent.grs"\nstrat main { from_there }\nrule a { ? }', [1, 3]),
@@ -120,3 +121,9 @@ def test_a_file_cut_or_damaged_anywhere_gives_few_errors_and_no_crash(write):
         at = chance.randrange(len(text))
         damaged = text[:at] + chance.choice(["", *(sign + text[at + 1 :] for sign in '{}[";? ')])
         assert len(check([write("r.grs", damaged)])[0].findings) <= before + 3, damaged
+
+
+def test_a_pipeline_that_loses_its_main_to_an_error_is_not_taken_for_extra_rules(write):
+    text = f'package frames {{ include "{(TOP / "rules/frames/main.grs").as_posix()}" }}\nstart main {{ frames.main }}'
+    causes = [one.error.cause for one in check([write("r.grs", text)])[0].findings]
+    assert len(causes) <= 2 and any("found `start`" in cause for cause in causes)
