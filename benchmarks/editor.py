@@ -24,6 +24,7 @@ from grewpy_srl.resources import RULES
 
 RULE = "\nrule added {{ pattern {{ X [] }} commands {{ Slip{number}.f = a }} }}\n"
 CLASS = "\nclass added-999 {{ members {{ zorp }} Slip{number} }}\n"
+SAMPLE = "\nsample Go/go/VB\n  has Go [lemma=Slip{number}]\n"
 SOUND = "\n% {number}\n"
 
 
@@ -38,24 +39,28 @@ async def measure(path: Path, edits: int) -> None:
     client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: arrived.put_nowait(params))
     await client.start_io(sys.executable, "-m", "grewpy_srl", "lsp")
     await client.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities()))
-    uri, text, pid, version = path.as_uri(), path.read_text(encoding="utf-8"), client._server.pid, 0
+    uri, pid, version, opened = path.as_uri(), client._server.pid, 0, set[Path]()
+    samples = path.with_suffix(".samples")
 
-    async def timed(name: str, added: str, awaited: str, count: int) -> None:
+    def edit(file: Path, added: str) -> None:
+        edited = file.read_text(encoding="utf-8") + added.format(number=version)
+        if file in opened:
+            document = lsp.VersionedTextDocumentIdentifier(version, file.as_uri())
+            change = lsp.TextDocumentContentChangeWholeDocument(edited)
+            client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
+        else:
+            item = lsp.TextDocumentItem(file.as_uri(), "grs", version, edited)
+            client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
+            opened.add(file)
+
+    async def timed(name: str, edits: dict[Path, str], awaited: str, count: int) -> None:
         nonlocal version
         walls, cpus = [], []
         for _ in range(count):
             version += 1
-            edited, start, cpu = text + added.format(number=version), time.perf_counter(), cpu_seconds(pid)
-            if version == 1:
-                client.text_document_did_open(
-                    lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri, "grs", 1, edited))
-                )
-            else:
-                document, change = (
-                    lsp.VersionedTextDocumentIdentifier(version, uri),
-                    lsp.TextDocumentContentChangeWholeDocument(edited),
-                )
-                client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
+            start, cpu = time.perf_counter(), cpu_seconds(pid)
+            for file, added in edits.items():
+                edit(file, added)
             while True:
                 found = await asyncio.wait_for(arrived.get(), 120)
                 said = " ".join(one.message for one in found.diagnostics)
@@ -67,18 +72,13 @@ async def measure(path: Path, edits: int) -> None:
         median = statistics.median
         print(f"  {name}: median {median(walls):.2f} s, worst {max(walls):.2f} s; CPU {median(cpus):.2f} s")
 
-    print(f"{path.name} ({len(text):,} characters)")
+    print(f"{path.name} ({path.stat().st_size:,} bytes)")
     slip = CLASS if path.parent.name == "verbnet" else RULE
-    await timed("opening", slip, "Slip{number}", 1)
-    await timed("an edit with a mistake", slip, "Slip{number}", edits)
-    await timed("an edit without one", SOUND, "", edits)
-    if (samples := path.with_suffix(".samples")).exists():
-        failing = samples.read_text(encoding="utf-8") + "\nsample Go/go/VB\n  has Go [lemma=stay]\n"
-        client.text_document_did_open(
-            lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(samples.as_uri(), "samples", 1, failing))
-        )
-        await asyncio.sleep(3)
-        await timed("until its samples have run", SOUND, "failure(s)", edits)
+    await timed("opening", {path: slip}, "Slip{number}", 1)
+    await timed("an edit with a mistake", {path: slip}, "Slip{number}", edits)
+    await timed("an edit without one", {path: SOUND}, "", edits)
+    if samples.exists():
+        await timed("until its samples have run", {samples: SAMPLE, path: SOUND}, "Slip{number}", edits)
     await client.shutdown_async(None)
     client.exit(None)
     await client.stop()
