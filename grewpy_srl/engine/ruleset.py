@@ -18,8 +18,9 @@ from grewpy_srl.errors import RewriteError, RuleError, did_you_mean
 from grewpy_srl.graph import CONFIGS, Graph
 from grewpy_srl.graph.features import COLUMN_FEATURES
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files
+from grewpy_srl.language.files import Files, read_tables
 from grewpy_srl.language.names import features_tested
+from grewpy_srl.language.session import current, remembered
 from grewpy_srl.language.tree import Package, Tree
 
 _COMBINATORS = {name: getattr(strategies, name) for name in ("Seq", "Alt", "If", "Try", "Pick", "Iter")}
@@ -58,12 +59,18 @@ class RuleSet:
         for package, member in self.tree.root.walk():
             self.names.append(name := package.path_of(member.name))
             if isinstance(member, s.Rule):
-                self.rules[name] = Rule(name, member, self.config, self.files, safe_commands)
+                self.rules[name] = self._rule(name, member)
         self.extra_rules = [rule for rule in self.rules.values() if rule.name not in own]
         self.disabled: set[str] = set()
         self._strategies: dict[str, Strategy] = {}
         self._building: list[str] = []
         self.switch_off(disable)
+
+    def _rule(self, name: str, syntax: s.Rule) -> Rule:
+        """An editor's session keeps a rule that has not changed, with its compiled pattern."""
+        parts, safe = (name, syntax, self.config, self.files), self.safe_commands
+        inputs = current() and (syntax, self.config, safe, read_tables(syntax.lexicons, self.files))
+        return remembered(("rule", syntax.at.file.path, name), inputs, lambda: Rule(*parts, safe))
 
     @classmethod
     def from_text(cls, text: str, config: str = "ud") -> RuleSet:

@@ -16,7 +16,9 @@ from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.settings import MODELS, Settings
 from grewpy_srl.labelling.vocabulary import STAGES
+from grewpy_srl.language.faults import report
 from grewpy_srl.language.files import Files, relative_to
+from grewpy_srl.language.session import from_disk
 from grewpy_srl.language.syntax import Class, Link
 from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.lexicon.cues import read_cues
@@ -44,7 +46,8 @@ class Pipeline:
         self.wordnet = WordNetTables(self.files, self._tables("wordnet"))
         self.propbank = PropBank(self.files.read(self._tables("propbank") / "rolesets.tsv"))
         self.cues = list(read_cues(self.rules.tree.lexicon, self.propbank))
-        self.model = model or Model.load(settings.model or next(self._named("model"), built_in / "model.json"))
+        counts = settings.model or next(self._named("model"), built_in / "model.json")
+        self.model = model or from_disk(str(counts), lambda: Model.load(counts))
         self.framenet = framenet or (FrameNetMappings.load() if settings.labels == "framenet" else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -72,7 +75,7 @@ class Pipeline:
             hint = "to add these rules to the built-in pipeline, give the file as --extra-rules"
             raise RuleError("there is no strategy `main`, so this is no whole pipeline", str(main), hint=hint)
         rules.strategy(settings.strategy)
-        _refuse_unreached(rules)
+        report(_unreached(rules) if rules.tree.is_whole else ())
         return rules
 
     def _load_lexicon(self) -> Lexicon:
@@ -80,8 +83,8 @@ class Pipeline:
         if "corrections" not in self.settings.models:
             declarations = [one for one in declarations if not isinstance(one, Class) or one.kind == "class"]
         lexicon = Lexicon(declarations, self.files, None if verbnet is None else self._import_verbnet(verbnet))
-        if lexicon.skipped and verbnet is None:
-            raise lexicon.unknown_class(lexicon.skipped[0])
+        if verbnet is None:
+            report(map(lexicon.unknown_class, lexicon.skipped))
         return lexicon
 
     def _import_verbnet(self, path: PathLike) -> str:
@@ -114,7 +117,7 @@ class Pipeline:
         return self.built_in / source
 
 
-def _refuse_unreached(rules: RuleSet) -> None:
+def _unreached(rules: RuleSet) -> Iterator[RuleError]:
     """An extra rule that no stage runs would be ignored in silence."""
     reached = rules.reachable() if rules.extra else ()
     for rule in rules.extra_rules:
@@ -122,4 +125,4 @@ def _refuse_unreached(rules: RuleSet) -> None:
             stages = ", ".join(STAGES)
             hint = did_you_mean(rule.name.partition(".")[0], STAGES) if rule.name.count(".") == 1 else ""
             hint = hint or f"put it directly in one of the packages {stages}, as in: package syntax {{ rule ... }}"
-            raise rule.at.error(f"no stage runs the rule `{rule.name}`", hint)
+            yield rule.at.error(f"no stage runs the rule `{rule.name}`", hint)

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
-from grewpy_srl.errors import did_you_mean
+from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Files
 from grewpy_srl.language.parser import parse_file
@@ -142,7 +142,7 @@ class Lexicon:
         """Whether a class comes from a lexicon folder."""
         return name in self._home
 
-    def unknown_class(self, declaration: s.Class) -> Exception:
+    def unknown_class(self, declaration: s.Class) -> RuleError:
         hint = did_you_mean(declaration.names[0], self.class_names) or "to add a class, write `class`"
         return declaration.at.error(f"the lexicon has no class `{declaration.names[0]}`", hint)
 
