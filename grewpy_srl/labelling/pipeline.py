@@ -45,7 +45,7 @@ class Pipeline:
         self.lexicon = self._load_lexicon()
         self.wordnet = WordNetTables(self.files, self._tables("wordnet"))
         self.propbank = PropBank(self.files.read(self._tables("propbank") / "rolesets.tsv"))
-        self.cues = list(read_cues(self.rules.tree.lexicon, self.propbank))
+        self.cues = read_cues(self.rules.tree.lexicon, self.propbank)
         counts = settings.model or next(self._named("model"), built_in / "model.json")
         self.model = model or from_disk(str(counts), lambda: Model.load(counts))
         self.framenet = framenet or (FrameNetMappings.load() if settings.labels == "framenet" else None)

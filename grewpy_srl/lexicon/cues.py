@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from grewpy_srl.errors import did_you_mean
-from grewpy_srl.language.syntax import Define
+from grewpy_srl.language.syntax import Class, Define
 from grewpy_srl.lexicon.propbank import PropBank
 
 _CONDITION = re.compile(r"(!?)(subj|obj2?|obl:\w+|mod|word|[A-Z]\w*)(?:/([\w|]+))?(?:=(\S+))?")
@@ -31,17 +31,26 @@ class Cue(NamedTuple):
     text: str
 
 
-def read_cues(declarations: Iterable[object], propbank: PropBank) -> Iterator[Cue]:
+def read_cues(declarations: Iterable[object], propbank: PropBank) -> list[Cue]:
+    """A later `prefer` names another everyday sense, so it ends its verbs' cues that have no conditions."""
+    cues: list[Cue] = []
     for declaration in declarations:
         if isinstance(declaration, Define) and declaration.kind == "sense":
-            for text in declaration.words:
-                roleset, _, rest = text.partition(":")
-                if roleset not in propbank:
-                    known = [one.name for verb in declaration.names for one in propbank.of_verb(verb)]
-                    hint = did_you_mean(roleset, known) or "`lexicon show VERB` lists a verb's rolesets"
-                    raise declaration.at.error(f"PropBank has no roleset `{roleset}`", hint)
-                conditions = tuple(_condition(declaration, word) for word in rest.split())
-                yield from (Cue(verb, roleset, conditions, text) for verb in declaration.names)
+            cues += _cues(declaration, propbank)
+        elif isinstance(declaration, Class) and declaration.preferred:
+            cues = [cue for cue in cues if cue.conditions or cue.verb not in declaration.preferred]
+    return cues
+
+
+def _cues(declaration: Define, propbank: PropBank) -> Iterator[Cue]:
+    for text in declaration.words:
+        roleset, _, rest = text.partition(":")
+        if roleset not in propbank:
+            known = [one.name for verb in declaration.names for one in propbank.of_verb(verb)]
+            hint = did_you_mean(roleset, known) or "`lexicon show VERB` lists a verb's rolesets"
+            raise declaration.at.error(f"PropBank has no roleset `{roleset}`", hint)
+        conditions = tuple(_condition(declaration, word) for word in rest.split())
+        yield from (Cue(verb, roleset, conditions, text) for verb in declaration.names)
 
 
 def _condition(declaration: Define, text: str) -> Condition:

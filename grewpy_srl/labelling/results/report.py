@@ -98,8 +98,10 @@ class Reporter:
             )
             is_quote = spans and v.QUOTE in spans.graph.dependents[clause.verb][head]
             if spans and is_quote and (other := spans.other_side(head, verb)):
-                decided = role, source, confidence, candidates
-                arguments.append(Argument(*other, *words.at(other[1]), *decided, [], key, continuation=True))
+                text, characters = words.at(other[1])
+                arguments.append(
+                    Argument(*other, text, characters, role, source, confidence, candidates, [], key, continuation=True)
+                )
                 arguments.sort(key=lambda one: one.head)
         for head, kind in clause.modifiers.items():
             if head not in verdicts:
