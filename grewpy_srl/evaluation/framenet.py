@@ -123,9 +123,10 @@ def _ask(folder: Path, question: Callable[[Any], T]) -> T:
     try:
         with warnings.catch_warnings(action="ignore"):
             return question(_reader(folder))
-    except PermissionError as error:
+    except (PermissionError, UnboundLocalError) as error:  # NLTK's clean-up can fail after its own refusal.
+        cause = error.__context__ if isinstance(error, UnboundLocalError) else error
         hint = f"make a checked copy of your own: grew-srl data install framenet-1.5 --from {folder} (or framenet-1.7)"
-        raise DataError(f"NLTK will not read these files: {error}", str(folder), hint=hint) from None
+        raise DataError(f"NLTK will not read these files: {cause}", str(folder), hint=hint) from None
     except (OSError, FramenetError, SyntaxError, ValueError, AssertionError) as error:
         raise DataError(f"NLTK cannot read this FrameNet: {error}", str(folder), hint="install it again") from None
 

@@ -89,7 +89,7 @@ KINDS = [one.name for one in fields(Definitions) if one.name != "elements"]
 _NAMES = {
     "tags": ("verb", "base", "plural"),
     "prefix": ("verb",),
-    "literal": ("preposition", "copula", "infinitive", "possessive"),
+    "literal": ("preposition", "copula", "infinitive", "possessive", "pronoun"),
     "roles": ("agentive", "undergoer", "receiver", "path"),
     "relations": ("conjunct", "link", "marker", "clause"),
     "predicate": ("identity",),

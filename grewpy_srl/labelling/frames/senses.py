@@ -68,7 +68,9 @@ class Senses:
 
     def _expressions(self, verb: str) -> Expressions:
         lemmas = {entry.member.lemma.replace("-", " ") for entry in self.lexicon.entries(verb)}
-        lemmas.update(self.propbank.expressions.get(verb, ()) if "rolesets" in self.models else ())
+        if "rolesets" in self.models:  # PropBank does not tell "make it" from making a thing.
+            pronouns = self.lexicon.definitions.literal["pronoun"]
+            lemmas.update(one for one in self.propbank.expressions.get(verb, ()) if one.split()[-1] not in pronouns)
         by_last: dict[str, list[tuple[str, ...]]] = {}
         for first, *rest in map(str.split, sorted(lemmas)):
             if rest and first == verb:
