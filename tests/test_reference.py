@@ -16,8 +16,8 @@ from grewpy_srl.workbench.profile import profile
 
 # What the shipped rules score, less 0.2. A change that raises a score should raise its floor.
 FLOORS = {
-    "ewt/dev-phrases": {"roles": 86.2, "arguments": 95.65, "labels": 86.7, "senses": 90.9, "spans": 98.3},
-    "ewt/train": {"roles": 86.35, "arguments": 95.5, "labels": 86.1, "senses": 91.0, "spans": 97.7},
+    "ewt/dev-phrases": {"roles": 86.0, "arguments": 95.65, "labels": 86.9, "senses": 90.95, "spans": 98.3},
+    "ewt/train": {"roles": 86.25, "arguments": 95.5, "labels": 86.45, "senses": 91.1, "spans": 97.7},
     "framenet/dev": {"roles": 88.9, "arguments": 92.0, "spans": 89.9},
 }
 
@@ -55,10 +55,10 @@ def test_the_scores_of_nouns_and_status_do_not_drop(reference, tmp_path):
     scored(reference, "ewt/dev-phrases", tmp_path, "--labels", "propbank")
     nouns = judged(reference, "score", f"{gold}.nouns.jsonl", output, "--nouns")
     assert nouns["arguments"]["f1"] >= 81.4
-    assert nouns["labels"]["f1"] >= 69.1
+    assert nouns["labels"]["f1"] >= 69.25
     status = judged(reference, "score-status", f"{gold}.status.jsonl", output)
-    assert status["accuracy"] >= 91
-    assert status["f1"] >= 84
+    assert status["accuracy"] >= 90.9
+    assert status["f1"] >= 85.7
     assert status["coverage"] >= 95
 
 

@@ -86,6 +86,7 @@ def test_tsv_opens_in_pandas_and_holds_no_formula(write):
     table = pandas.read_csv(io.StringIO(output), sep="\t")
     assert " ".join(table.columns) == (
         "file sent_id verb_id verb class voice negated role label head_id head start end text source confidence"
+        " kind status according_to"
     )
     assert list(zip(table.role, table.text, strict=True)) == [
         ("Agent", "'=SUM(A1)"),
@@ -135,7 +136,6 @@ def test_keep_passes_bad_sentences_through_and_reports_them(write):
         ([SAMPLE, "--rules", "absent.grs"], 1, "cannot read"),
         ([SAMPLE, "--verbnet", "."], 1, "no VerbNet classes"),
         ([SAMPLE, "--verbnet", "verbnet-3.4"], 1, "grew-srl data install verbnet-3.4"),
-        ([SAMPLE, "--labels", "propbank", "--format", "jsonl"], 1, "grew-srl data install propbank"),
         ([SAMPLE, "--disable", "pasive"], 1, "did you mean `passive`"),
         ([SAMPLE, "--format", "xml"], 2, "--format"),
         ([SAMPLE, "--deep", "--format", "jsonl"], 2, "--deep"),

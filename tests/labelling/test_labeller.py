@@ -152,7 +152,7 @@ def test_an_unknown_verb_still_lists_its_arguments(labeller):
     ],
 )
 def test_an_unknown_verb_borrows_a_class(verb, model, borrowed):
-    notation = f"nsubj(Ann/NNP) did/{verb}/VBD obj(it/PRP)"
+    notation = f"nsubj(Ann/NNP) {verb}s/{verb}/VBZ obj(it/PRP)"
     assert label(Labeller(disable=["rolesets"]), notation).predicates[0].verb_class == borrowed
     assert label(Labeller(disable=[model, "rolesets"]), notation).predicates[0].verb_class is None
 

@@ -65,7 +65,7 @@ def test_entities_and_angle_brackets_do_not_hide_a_name(labeller, spacy_model):
     text = "Smith &amp; Sons bought &lt;Halden Ferries Inc>."
     (sentence,) = labeller.label_text(text)
     buyer, bought = sentence.predicates[0].arguments
-    assert (buyer.text, text[buyer.start_char : buyer.end_char]) == ("Smith & Sons", "Smith &amp; Sons")
+    assert (buyer.text, text[slice(*buyer.characters)]) == ("Smith & Sons", "Smith &amp; Sons")
     assert "Halden Ferries Inc" in bought.text
 
 
