@@ -47,7 +47,6 @@ COMMANDS = {
     "grep a.conllu --request one.req -o": "a.conllu one.req",
     "count a.conllu --request one.req --request two.req -o": "a.conllu one.req two.req",
     f"gaps a.conllu {LABELLER} -o": "a.conllu extra.grs",
-    "gaps a.conllu --extra-rules extra.grs --draft": "a.conllu extra.grs",
     "lexicon control --extra-rules extra.grs -o": "extra.grs verbs.grs",
     f"trace a.conllu {LABELLER} -o": f"a.conllu {READ_BY_LABELLER}",
     f"trace a.conllu {LABELLER} --html": f"a.conllu {READ_BY_LABELLER}",
