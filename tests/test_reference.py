@@ -63,7 +63,7 @@ def test_the_scores_of_nouns_and_status_do_not_drop(reference, tmp_path):
 
 
 def test_confidence_trades_recall_for_precision(reference, tmp_path):
-    roles = scored(reference, "ewt/dev", tmp_path, "--min-confidence", "0.75")["roles"]
+    roles = scored(reference, "ewt/dev-phrases", tmp_path, "--min-confidence", "0.8")["roles"]
     assert roles["precision"] >= 91
     assert roles["recall"] >= 60
 
