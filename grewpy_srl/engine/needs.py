@@ -75,7 +75,7 @@ class Needs:
         self.by_label: Memo[str, int] = Memo(self._passed_by_label)
         self.lemmas = {value: value for value in self._sources.lemmas | self._targets.lemmas}
         """Each lemma that is asked for. All others are alike, and are looked up as `_OTHER`."""
-        self.by_word: Memo[tuple[str | None, ...], tuple[int, int]] = Memo(self._passed_by_word, 10_000)
+        self.by_word: Memo[tuple[str | None, ...], tuple[int, int]] = Memo(self._passed_by_word, 4_000)
         """By lemma and tags: the needs whose source, and those whose target, the word can be."""
 
     def bits_of(self, rules: Iterable[Rule]) -> int:

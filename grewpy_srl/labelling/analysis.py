@@ -23,7 +23,7 @@ from grewpy_srl.labelling.frames.matching import FrameMatcher
 from grewpy_srl.labelling.frames.senses import Sense, Senses
 from grewpy_srl.labelling.pipeline import Pipeline
 
-_DECISIONS_KEPT = 20_000
+_DECISIONS_KEPT = 4_000  # each takes over a kilobyte
 
 
 class Analysed(NamedTuple):
