@@ -79,7 +79,9 @@ class FrameMatcher:
         self._of_sense: Memo[Sense, _ClassFrames] = Memo(self._frames_of_sense)
         self._of_class: Memo[tuple[VerbClass, tuple[int, ...]], _ClassFrames] = Memo(self._frames_of_class)
         self._fillings: Memo[tuple[Element, str, Constraint | None], Filling] = Memo(self._filling)
-        self._best: Memo[tuple[_ClassFrames, frozenset[str], tuple[Slot, ...]], list[Fit]] = Memo(self._best_fits, 10_000)
+        self._best: Memo[tuple[_ClassFrames, frozenset[str], tuple[Slot, ...]], list[Fit]] = Memo(
+            self._best_fits, 10_000
+        )
 
     def readings(self, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
         """Return the best frame for each way in which a class can share out its roles."""
