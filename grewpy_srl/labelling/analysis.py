@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from grewpy_srl.engine import Run
@@ -14,7 +16,7 @@ from grewpy_srl.labelling.choice.expressions import ExpressionChooser, Rival
 from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.choice.roles import Chooser, Decision
 from grewpy_srl.labelling.choice.rolesets import Cued, Rolesets
-from grewpy_srl.labelling.clauses.clause import Clause, predicates, read_clause, word_of
+from grewpy_srl.labelling.clauses.clause import Clause, auxiliaries, predicates, read_clause, word_of
 from grewpy_srl.labelling.clauses.expressions import expressions_in
 from grewpy_srl.labelling.clauses.lemmas import Lemmatiser
 from grewpy_srl.labelling.clauses.supplied import Supplied, supply
@@ -22,6 +24,7 @@ from grewpy_srl.labelling.clauses.words import read_forest, source_of
 from grewpy_srl.labelling.frames.matching import FrameMatcher
 from grewpy_srl.labelling.frames.senses import Sense, Senses
 from grewpy_srl.labelling.pipeline import Pipeline
+from grewpy_srl.labelling.settings import Labels
 
 _DECISIONS_KEPT = 4_000  # each takes over a kilobyte
 
@@ -43,6 +46,16 @@ class Analysis:
 
     run: Run
     verbs: list[Analysed]
+    auxiliaries: Callable[[], list[Analysed]] = field(repr=False)
+    """Analyses the words that only PropBank counts as predicates. Most runs never ask."""
+
+    def predicates(self, labels: Labels | None) -> list[Analysed]:
+        """Return what a label set counts as predicates, in the order of the words."""
+        return self._with_auxiliaries if labels == "propbank" else self.verbs
+
+    @cached_property
+    def _with_auxiliaries(self) -> list[Analysed]:
+        return _in_order(self.run.graph, self.verbs + self.auxiliaries())
 
 
 class Analyser:
@@ -78,12 +91,13 @@ class Analyser:
         if arguments is not None:
             supply(graph, arguments, last)
             self._rewrite(run, "arguments.supplied")
-        found = predicates(graph, last, auxiliaries=self.pipeline.settings.labels == "propbank")
-        verbs = [verb for verb in found if arguments is None or verb in arguments]
-        analysed = [self._predicate(graph, read_clause(graph, verb, last)) for verb in verbs]
-        if verbs and verbs[-1] > last:
-            analysed.sort(key=lambda one: word_of(graph, one.clause.verb, last))
-        return Analysis(run, [one for one in analysed if _is_event(graph, one)])
+
+        def analysed(nodes: list[int]) -> list[Analysed]:
+            clauses = [read_clause(graph, node, last) for node in nodes if arguments is None or node in arguments]
+            return [one for clause in clauses if _is_event(graph, one := self._predicate(graph, clause))]
+
+        verbs = _in_order(graph, analysed(predicates(graph, last)))
+        return Analysis(run, verbs, lambda: analysed(auxiliaries(graph, last)))
 
     def _rewrite(self, run: Run, strategy: str) -> None:
         rules = self.pipeline.rules
@@ -123,6 +137,14 @@ class Analyser:
     def favoured(self, cued: Cued | None) -> frozenset[str]:
         """Return the numbers of the classes that a cue points to."""
         return self.rolesets.classes[cued.name] if cued else frozenset()
+
+
+def _in_order(graph: Graph, verbs: list[Analysed]) -> list[Analysed]:
+    """A gapped predicate follows the word that it copies."""
+    if len(verbs) > 1:
+        last = len(source_of(graph).rows)
+        verbs.sort(key=lambda one: (word_of(graph, one.clause.verb, last), one.clause.verb))
+    return verbs
 
 
 def _is_event(graph: Graph, analysed: Analysed) -> bool:

@@ -23,6 +23,7 @@ from grewpy_srl.labelling.choice.backoff import Context, Model, Observation
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results import formats
 from grewpy_srl.labelling.results.sentence import Sentence
+from grewpy_srl.labelling.settings import Labels
 from grewpy_srl.text.parser import Parser
 
 # Fewer than these say nothing about the language.
@@ -114,14 +115,11 @@ class _Apply:
     output: Output
     parser: Parser | None
 
-    def __post_init__(self) -> None:
-        if self.output.format == "events":
-            self.labeller = self.labeller.with_propbank_labels
-
     def __call__(self, block: Block) -> _Labelled:
         texts, coverage, labeller = [], Coverage(), self.labeller
+        labels: Labels | None = "propbank" if self.output.format == "events" else None
         for tree in _sentences(block, self.parser):
-            sentence = labeller.report(labeller.analyse(tree), spans=self.output.format != "conllu")
+            sentence = labeller.report(labeller.analyse(tree), spans=self.output.format != "conllu", labels=labels)
             texts.append(self.output.write(sentence))
             coverage.words += len(sentence.words)
             for predicate in sentence.predicates:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.corpus.inputs import Corpus, PathLike
@@ -19,7 +18,7 @@ from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.results.events import Event, events
 from grewpy_srl.labelling.results.report import Reporter
 from grewpy_srl.labelling.results.sentence import Sentence
-from grewpy_srl.labelling.settings import Settings
+from grewpy_srl.labelling.settings import Labels, Settings
 from grewpy_srl.text.parser import Parser
 from grewpy_srl.text.sources import trees_of_text, trees_of_texts
 
@@ -56,15 +55,10 @@ class Labeller:
         """Return this labeller with other back-off counts."""
         return Labeller(self.pipeline.with_model(model))
 
-    @cached_property
-    def with_propbank_labels(self) -> Labeller:
-        """This labeller, with the labels that the table of events needs."""
-        return self if self.settings.labels == "propbank" else Labeller(self.pipeline.with_labels("propbank"))
-
     def events(self, texts: Texts) -> Iterator[Event]:
         """Yield a row for each event in plain texts: strings or Docs, or a mapping or a Series of them by ID."""
         for block in trees_of_texts(texts, self.parser):
-            yield from events(self.with_propbank_labels.label(block))
+            yield from events(self.report(self.analyse(block), labels="propbank"))
 
     def label_text(self, text: str | Doc) -> list[Sentence]:
         """Label the sentences of plain text, or of a spaCy Doc."""
@@ -103,9 +97,12 @@ class Labeller:
         """Return the steps and the decisions for one sentence."""
         return self.analyser.analyse(Run(self.read(block)), arguments)
 
-    def report(self, analysis: Analysis, *, spans: bool = True) -> Sentence:
-        """Return the result of an analysis. Without `spans`, each phrase is its head word alone, which is quicker."""
-        return self._reporter.sentence(analysis, spans)
+    def report(self, analysis: Analysis, *, spans: bool = True, labels: Labels | None = None) -> Sentence:
+        """Return the result of an analysis, with `labels` in place of the labeller's own if they are given.
+
+        Without `spans`, each phrase is its head word alone, which is quicker.
+        """
+        return self._reporter.sentence(analysis, spans, labels or self.settings.labels)
 
     def read(self, block: Block) -> Graph:
         """Return a sentence as the first stage gets it."""

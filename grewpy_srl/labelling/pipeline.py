@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from grewpy_srl.cache import digest, installation_digest
 from grewpy_srl.corpus.inputs import PathLike
@@ -55,9 +54,6 @@ class Pipeline:
 
     def with_model(self, model: Model) -> Pipeline:
         return Pipeline(self.settings, self.files, model, self.framenet, self.built_in)
-
-    def with_labels(self, labels: Literal["propbank", "framenet"]) -> Pipeline:
-        return Pipeline(replace(self.settings, labels=labels), self.files, self.model, None, self.built_in)
 
     @cached_property
     def fingerprint(self) -> str:

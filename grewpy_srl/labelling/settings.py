@@ -13,6 +13,8 @@ from grewpy_srl.labelling.weights import WEIGHTS, Weights
 from grewpy_srl.text.lines import Lines
 from grewpy_srl.text.parser import DEFAULT_MODEL
 
+Labels = Literal["propbank", "framenet"]
+
 # Every model that `disable` and `enable` take, and whether it is on by default. docs/accuracy.md has the evidence.
 MODELS = {
     "corrections": True,
@@ -49,7 +51,7 @@ class Settings:
     verbnet: PathLike | None = None
     model: PathLike | None = None
     scheme: Literal["ud", "ud1", "spacy"] | None = None
-    labels: Literal["propbank", "framenet"] | None = None
+    labels: Labels | None = None
     min_confidence: float = 0.0
     meaning: bool = False
     spacy_model: str = DEFAULT_MODEL

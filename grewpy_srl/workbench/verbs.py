@@ -69,7 +69,7 @@ class VerbTrace:
 
 def trace_verbs(labeller: Labeller, analysis: Analysis) -> list[VerbTrace]:
     sentence = labeller.report(analysis)
-    pairs = zip(analysis.verbs, sentence.predicates, strict=True)
+    pairs = zip(analysis.predicates(labeller.settings.labels), sentence.predicates, strict=True)
     return [_verb(labeller, analysis, verb, predicate, sentence.has_labels) for verb, predicate in pairs]
 
 

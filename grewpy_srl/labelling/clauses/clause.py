@@ -58,16 +58,21 @@ class Clause(NamedTuple):
     """The heads of the phrases that decide its status, and that name whose claim it is; or 0."""
 
 
-def predicates(graph: Graph, last_word: int, *, auxiliaries: bool) -> list[int]:
-    """Return the words that the rules marked as predicates or gave a role edge, then the nodes that copy one.
-
-    With `auxiliaries`, also the words that have only a `Sense`: PropBank counts "have" in "have to go".
-    """
+def predicates(graph: Graph, last_word: int) -> list[int]:
+    """Return the words that the rules marked as predicates or gave a role edge, then the nodes that copy one."""
     nodes = {node for nodes in graph.index(v.VERB).values() for node in nodes}
-    if auxiliaries:
-        nodes.update(node for nodes in graph.index(v.SENSE).values() for node in nodes)
     for label in filter(_IS_ROLE.__getitem__, graph.by_label):
         nodes.update(source for source, _ in graph.by_label[label])
+    return _words_and_copies(graph, nodes, last_word)
+
+
+def auxiliaries(graph: Graph, last_word: int) -> list[int]:
+    """Return the words that have only a `Sense`: PropBank counts "have" in "have to go"."""
+    nodes = {node for nodes in graph.index(v.SENSE).values() for node in nodes}
+    return _words_and_copies(graph, nodes.difference(predicates(graph, last_word)), last_word) if nodes else []
+
+
+def _words_and_copies(graph: Graph, nodes: set[int], last_word: int) -> list[int]:
     copies = {node for node, word in graph.by_label.get(v.COPY, ()) if 0 < word <= last_word}
     return sorted(node for node in nodes if 0 < node <= last_word or node in copies)
 

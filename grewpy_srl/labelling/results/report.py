@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from grewpy_srl.cache import Memo
 from grewpy_srl.engine import Run
 from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
@@ -13,33 +14,38 @@ from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.clauses.clause import Clause, word_of
 from grewpy_srl.labelling.clauses.words import Words, source_of
 from grewpy_srl.labelling.pipeline import Pipeline
-from grewpy_srl.labelling.results.labelsets import label_set
+from grewpy_srl.labelling.results.labelsets import LabelSet, label_set
 from grewpy_srl.labelling.results.meaning import meaning
 from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.labelling.results.spans import Spans
+from grewpy_srl.labelling.settings import Labels
 
 _WORD_CUES = ("VERB", "AUX", "ADJ")  # Their phrase would be the whole clause above the predicate.
 
 
 class Reporter:
-    """Makes the result of each analysis, as a pipeline's settings ask for it."""
+    """Makes the result of an analysis, in any label set."""
 
     def __init__(self, pipeline: Pipeline, rolesets: Rolesets) -> None:
         self.settings, self.definitions = pipeline.settings, pipeline.lexicon.definitions
-        self.label_set = label_set(self.settings.labels, self.definitions, rolesets, pipeline.framenet)
+        self.label_sets: Memo[Labels, LabelSet] = Memo(
+            lambda name: label_set(name, self.definitions, rolesets, pipeline.framenet)
+        )
         self.sentential = self.definitions.phrase["sentential"]
 
-    def sentence(self, analysis: Analysis, with_spans: bool) -> Sentence:
+    def sentence(self, analysis: Analysis, with_spans: bool, labels: Labels | None) -> Sentence:
         run, graph = analysis.run, analysis.run.graph
         words, block = Words(graph), source_of(graph).block
-        size = len(words.forms)
-        spans = Spans(graph, size, self.definitions.relations) if with_spans and analysis.verbs else None
-        predicates = [self._predicate(run, words, spans, verb) for verb in analysis.verbs]
+        size, verbs = len(words.forms), analysis.predicates(labels)
+        spans = Spans(graph, size, self.definitions.relations) if with_spans and verbs else None
+        predicates = [self._predicate(run, words, spans, verb, labels) for verb in verbs]
         text = block.meta.get("text") or words.text(1, size)
-        return Sentence(block.sent_id, text, words.forms, predicates, block, graph, self.label_set is not None)
+        return Sentence(block.sent_id, text, words.forms, predicates, block, graph, labels is not None)
 
-    def _predicate(self, run: Run, words: Words, spans: Spans | None, analysed: Analysed) -> Predicate:
+    def _predicate(
+        self, run: Run, words: Words, spans: Spans | None, analysed: Analysed, labels: Labels | None
+    ) -> Predicate:
         graph, clause, decision = run.graph, analysed.clause, analysed.decision
         features, verb = graph.features[clause.verb], word_of(graph, clause.verb, len(words.forms))
         arguments, modifiers = self._phrases(words, spans, verb, clause, _verdicts(run, clause, decision))
@@ -67,12 +73,12 @@ class Reporter:
             arguments,
             modifiers,
         )
-        for argument in arguments if self.label_set or self.settings.meaning else ():
+        for argument in arguments if labels or self.settings.meaning else ():
             argument.unmarked = words.text(*spans.unmarked(argument.head, argument.span)) if spans else argument.text
         if self.settings.meaning:
             predicate.meaning = meaning(predicate, decision.reading, self.definitions.predicate["identity"])
-        if self.label_set:
-            self.label_set.relabel(predicate, graph, analysed)
+        if labels:
+            self.label_sets[labels].relabel(predicate, graph, analysed)
             for argument in arguments:
                 if argument.confidence < self.settings.min_confidence:
                     argument.label = None

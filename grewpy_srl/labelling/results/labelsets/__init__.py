@@ -10,6 +10,7 @@ from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
 from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.labelling.settings import Labels
 from grewpy_srl.lexicon.definitions import Definitions
 from grewpy_srl.lexicon.semlink import FrameNetMappings
 
@@ -22,10 +23,8 @@ class LabelSet(Protocol):
 
 
 def label_set(
-    name: str | None, definitions: Definitions, rolesets: Rolesets, framenet: FrameNetMappings | None
-) -> LabelSet | None:
-    """Return the label set that `--labels` names, if it names one."""
-    if name is None:
-        return None
+    name: Labels, definitions: Definitions, rolesets: Rolesets, framenet: FrameNetMappings | None
+) -> LabelSet:
+    """Return the label set that `--labels` names. FrameNet's mappings are loaded unless given."""
     numbering = PropBankLabels(rolesets, definitions)
-    return FrameNetLabels(numbering, framenet) if framenet else numbering
+    return FrameNetLabels(numbering, framenet or FrameNetMappings.load()) if name == "framenet" else numbering
