@@ -8,13 +8,13 @@ from grewpy_srl.cli import common
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, make_settings, text_options
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.evaluation.gold import read_gold
-from grewpy_srl.render.workbench import diff_view, graph_diff_view, watch_view
+from grewpy_srl.render.workbench import diff_view, watch_view
 from grewpy_srl.workbench.diff import diff
 from grewpy_srl.workbench.graph_diff import diff_graphs
 from grewpy_srl.workbench.project import earlier_version, names_lexicon
 from grewpy_srl.workbench.watch import watch_graphs, watch_labels
 
-_FOR_LABELS = ("gold", "text", "rules", "extra_rules", "verbnet", "enable", "model", "scheme")
+_FOR_LABELS = ("gold", "text", "rules", "extra_rules", "verbnet", "enable", "model", "scheme", "labels", "meaning")
 
 
 @click.command("diff")
@@ -28,6 +28,10 @@ _FOR_LABELS = ("gold", "text", "rules", "extra_rules", "verbnet", "enable", "mod
 @click.option(
     "--examples", type=click.IntRange(0), default=3, show_default=True, help="Examples of each kind of change."
 )
+@click.option(
+    "--labels", type=click.Choice(["propbank", "framenet"]), help="Whose labels to compare. Default: propbank."
+)
+@click.option("--meaning", is_flag=True, help="Compare the frames' semantic predicates too.")
 @click.option("--watch", is_flag=True, help="Stay, and on each save show errors, failing samples and what changed.")
 @common.format_option("pretty", "json")
 @common.output_option
@@ -72,7 +76,7 @@ def _compare_graphs(corpus: tuple[str, ...], old: tuple[str, ...], output: str |
     before = RuleSet(old[0], options["config"]) if old else None
     with common.running(corpus, output, options["jobs"], options["on_error"], reading=options) as (blocks, workers):
         result = diff_graphs(before, new, blocks, options["strategy"], workers, options["examples"])
-    common.emit(options["form"], output, result.to_dict(), graph_diff_view(result))
+    common.emit(options["form"], output, result.to_dict(), diff_view(result))
 
 
 def _compare_labels(corpus: tuple[str, ...], old: tuple[str, ...], output: str | None, options: dict[str, Any]) -> None:

@@ -11,22 +11,25 @@ from rich.text import Text
 
 from grewpy_srl.render.lexer import highlighted
 from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, ROLE, VERB, View, grid, indented, short_path, table, text
+from grewpy_srl.workbench.changes import Change, Diff, Group
 from grewpy_srl.workbench.check import Checked, Finding
-from grewpy_srl.workbench.diff import Diff
-from grewpy_srl.workbench.graph_diff import GraphDiff
 from grewpy_srl.workbench.profile import Profile
 from grewpy_srl.workbench.samples import Outcome
 from grewpy_srl.workbench.watch import Report
 
 _VERDICTS = {"right": GOOD, "wrong": BAD, "still wrong": NOTE}
-_HEADINGS = {
+# The titles that `_title` cannot make from the name of a kind.
+_TITLES = {
     "gained": "Roles gained",
     "lost": "Roles lost",
     "changed": "Roles changed",
-    "class": "Classes changed",
-    "span": "Spans changed",
-    "modifier": "Modifiers changed",
+    "according_to": "Sources changed (according_to)",
+    "source": "Grounds for a role changed (source)",
+    "negated": "Negation changed",
+    "gapped": "Gapping changed",
+    "order changed": "Order changed",
 }
+_EVENTS = ("gained", "lost", "changed", "relabelled", "reattached")
 
 
 def check_view(results: Sequence[Checked]) -> View:
@@ -51,7 +54,7 @@ def watch_view(report: Report) -> View:
         yield text("Not compared: mend the errors first.", style=BAD)
     else:
         yield text("Against the old rules:" if report.is_first else "Since the last save that ran:", style=PLACE)
-        yield from diff_view(report.changes) if isinstance(report.changes, Diff) else graph_diff_view(report.changes)
+        yield from diff_view(report.changes)
     yield text("Waiting for a save; Ctrl-C ends.\n", style=PLACE)
 
 
@@ -79,40 +82,48 @@ def samples_view(outcomes: Sequence[Outcome]) -> View:
 
 
 def diff_view(diff: Diff) -> View:
+    """List the changes by kind, each group with its count, its verdicts or rules, and its examples."""
     for kind, groups in groupby(diff.groups, lambda group: group.kind):
-        yield text(_HEADINGS[kind], style="bold")
+        yield text(_title(kind), style="bold")
         for group in groups:
-            both = f"{group.old or 'none'} → {group.new or 'none'}"
-            name = {"gained": group.new, "lost": group.old, "span": "words added or removed"}.get(kind, both)
-            yield text(f"{group.count:>6} × ", (name, ROLE), *_verdicts(group.verdicts))
-            for change in group.examples:
-                phrase = f"{change.old} → {change.new}" if kind == "span" else change.text or change.sentence
-                verdict = (change.verdict and f"  {change.verdict}", _VERDICTS.get(change.verdict, ""))
-                yield indented(text((change.verb, VERB), f": {phrase}  ", (f"[{change.sent_id}]", PLACE), verdict), 9)
+            sides = {"new": group.new_rules, "old": group.old_rules}
+            rules = "; ".join(f"{side}: {_counted(counts)}" for side, counts in sides.items() if counts)
+            name = _from_to(group) or ("words added or removed" if kind == "span" else kind.partition(" ")[0])
+            yield text(f"{group.count:>6} × ", (name, ROLE), *_verdicts(group.verdicts), (rules and f"  {rules}", NOTE))
+            yield from (indented(_example(change, group), 9) for change in group.examples)
     verdicts = sum((group.verdicts for group in diff.groups), Counter[str]())
     yield text(f"{diff.changed} of {diff.sentences} sentence(s) changed", *_verdicts(verdicts))
 
 
-def graph_diff_view(diff: GraphDiff) -> View:
-    """List the changes to graphs by kind, each group with its rules and its examples."""
-    for kind, groups in groupby(diff.groups, lambda group: group.kind):
-        subject, _, verb = kind.partition(" ")
-        plural = f"{subject}s" if subject in ("edge", "feature", "node") else subject
-        yield text(f"{plural.capitalize()} {verb}", style="bold")
-        for group in groups:
-            sides = {"new": group.new_rules, "old": group.old_rules}
-            rules = "; ".join(f"{side}: {_counted(counts)}" for side, counts in sides.items() if counts)
-            yield text(f"{group.count:>6} × ", (_from_to(group.old, group.new) or subject, ROLE), (f"  {rules}", NOTE))
-            for change in group.examples:
-                is_own = subject == "feature" and (change.old, change.new) != (group.old, group.new)
-                values = f": {_from_to(change.old, change.new)}" if is_own else ""
-                rule = change.new_rule or (change.old_rule and f"was {change.old_rule}") or ""
-                yield indented(text(change.text, values, (f"  [{change.sent_id}]", PLACE), (f"  {rule}", NOTE)), 9)
-    yield text(f"{diff.changed} of {diff.sentences} sentence(s) changed")
+def _title(kind: str) -> str:
+    """`edge lost` gives "Edges lost", `status` "Statuses changed", and `date value` "Dates changed (value)"."""
+    subject, _, rest = kind.partition(" ")
+    plural = subject + ("es" if subject.endswith(("ss", "us")) else "" if subject.endswith("s") else "s")
+    event = rest if rest in _EVENTS else f"changed ({rest})" if rest else "changed"
+    return _TITLES.get(kind) or f"{plural.capitalize()} {event}"
 
 
-def _from_to(old: str | None, new: str | None) -> str:
-    return " → ".join(dict.fromkeys(side for side in (old, new) if side is not None))
+def _from_to(change: Change | Group) -> str:
+    """An empty side goes without saying where the kind is one such as `gained` or `edge lost`."""
+    sides = change.old, change.new
+    if change.kind.endswith(_EVENTS) or not any(sides):
+        return " → ".join(dict.fromkeys(filter(None, sides)))
+    return " → ".join(side or "none" for side in sides)
+
+
+def _example(change: Change, group: Group) -> Text:
+    """Show where a change is, and its own values if the group's line does not."""
+    is_own = (change.old, change.new) != (group.old, group.new) and change.kind != "order changed"
+    values = _from_to(change) if is_own else ""
+    where = "" if values and (change.new or change.old or "").startswith(change.text) else change.text
+    about = ": ".join(filter(None, [where, values])) or change.sentence
+    note = change.verdict or change.new_rule or (change.old_rule and f"was {change.old_rule}") or ""
+    return text(
+        (change.verb, VERB),
+        f": {about}" if change.verb else about,
+        (f"  [{change.sent_id}]", PLACE),
+        (note and f"  {note}", _VERDICTS.get(note, NOTE)),
+    )
 
 
 def _counted(rules: Counter[str]) -> str:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from grewpy_srl.corpus.workers import Workers
@@ -12,53 +11,21 @@ from grewpy_srl.errors import CorpusError
 from grewpy_srl.evaluation.gold import GoldPredicate
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.results.sentence import Sentence
+from grewpy_srl.workbench.changes import Change, Diff, Heading
+from grewpy_srl.workbench.fields import NO_ROLE, Difference, Record, differences, shown
 
-NO_ROLE = "(no role)"
+# The order of the report. A kind that is not here comes after these.
+_FIRST = (
+    *("gained", "lost", "changed", "class", "span", "modifier", "predicate"),
+    *("status", "negated", "cue", "according_to", "sense", "label"),
+)
 
 
 class Labelled(NamedTuple):
-    """A sentence, and each of its labels with its text, by verb, head and kind."""
+    """A sentence as JSON Lines has it, and its words."""
 
-    sent_id: str
-    text: str
+    fields: Record
     words: Sequence[str]
-    labels: dict[tuple[int, int, str], tuple[str | None, str]]
-
-
-@dataclass
-class Change:
-    kind: str
-    """`gained`, `lost` or `changed` for a role; `class`, `span` or `modifier` for those."""
-    old: str | None
-    new: str | None
-    sent_id: str
-    sentence: str
-    verb: str
-    text: str
-    verdict: str = ""
-    """`right`, `wrong` (it was right before) or `still wrong`; empty where the gold file does not say."""
-
-
-@dataclass
-class Group:
-    kind: str
-    old: str | None
-    new: str | None
-    count: int = 0
-    verdicts: Counter[str] = field(default_factory=Counter)
-    examples: list[Change] = field(default_factory=list)
-
-
-@dataclass
-class Diff:
-    sentences: int = 0
-    changed: int = 0
-    groups: list[Group] = field(default_factory=list)
-
-    def to_dict(self) -> dict[str, Any]:
-        groups = [vars(group) | {"examples": list(map(asdict, group.examples))} for group in self.groups]
-        return {"sentences": self.sentences, "changed": self.changed, "groups": groups}
 
 
 def diff(
@@ -86,22 +53,10 @@ def compare(
     examples: int = 3,
 ) -> Diff:
     """Group the changes from the first of each pair to the second, which `new` made."""
-    result, groups, known = Diff(), dict[tuple[str | None, ...], Group](), 0
-    for before, after in pairs:
-        sent_id, changes = after.sent_id, list(_Compare(new, gold or {}).changes(before, after))
-        result.sentences += 1
-        result.changed += bool(changes)
-        known += sent_id in (gold or ())
-        for change in changes:
-            key = (change.kind, None, None) if change.kind == "span" else (change.kind, change.old, change.new)
-            group = groups.setdefault(key, Group(*key))
-            group.count += 1
-            group.verdicts.update([change.verdict] if change.verdict else [])
-            group.examples += [change][: examples - len(group.examples)]
-    if gold is not None and result.sentences and not known:
+    comparer = _Compare(new, gold or {})
+    result = Diff.of((comparer.changes(*pair) for pair in pairs), _FIRST, examples)
+    if gold is not None and result.sentences and not comparer.met_gold:
         raise CorpusError("the gold file has none of the corpus's sentences", hint="they are paired by sent_id")
-    kinds = ["gained", "lost", "changed", "class", "span", "modifier"]
-    result.groups = sorted(groups.values(), key=lambda group: (kinds.index(group.kind), -group.count))
     return result
 
 
@@ -110,8 +65,9 @@ class _Label:
     labellers: tuple[Labeller, ...]
 
     def __call__(self, block: Block) -> tuple[Labelled, ...] | None:
-        sentences = (labeller.label(block) for labeller in self.labellers)
-        return tuple(Labelled(block.sent_id, one.text, one.words, _labels(one)) for one in sentences)
+        # PropBank's labels count even where none are asked for, since the table of events rests on them.
+        sentences = (one.report(one.analyse(block), labels=one.settings.labels or "propbank") for one in self.labellers)
+        return tuple(Labelled(one.to_dict(), one.words) for one in sentences)
 
     def skip(self, block: Block) -> None:
         return None
@@ -121,22 +77,21 @@ class _Label:
 class _Compare:
     new: Labeller
     gold: Mapping[str, list[GoldPredicate]]
+    met_gold: bool = False
 
-    def changes(self, before: Labelled, after: Labelled) -> Iterator[Change]:
-        old, new = before.labels, after.labels
-        for key in sorted(old.keys() | new.keys()):
-            verb, head, kind = key
-            (was, was_text), (now, text) = old.get(key, (None, "")), new.get(key, (None, ""))
-            about = after.sent_id, after.text, after.words[verb - 1], text or was_text
-            if was != now and kind == "role":
-                if NO_ROLE in (was, now) and was and now:
-                    was, now = (None if role == NO_ROLE else role for role in (was, now))
-                name = "gained" if was is None else "lost" if now is None else "changed"
-                yield Change(name, was, now, *about, self._verdict(after.sent_id, verb, head, was, now))
-            elif was != now:
-                yield Change(kind, was, now, *about)
-            elif was_text != text:
-                yield Change("span", was_text, text, *about)
+    def changes(self, before: Labelled, after: Labelled) -> list[tuple[Heading, Change]]:
+        self.met_gold |= after.fields["sent_id"] in self.gold
+        return [self._change(one, after) for one in differences(before.fields, after.fields)]
+
+    def _change(self, difference: Difference, sentence: Labelled) -> tuple[Heading, Change]:
+        (kind, old, new, verb, phrase), sent_id, verdict = difference, sentence.fields["sent_id"], ""
+        if kind == "role":
+            if old and new:
+                old, new = (None if role == NO_ROLE else role for role in (old, new))
+            kind = "gained" if old is None else "lost" if new is None else "changed"
+            verdict = self._verdict(sent_id, verb, phrase["head"], old, new)
+        about = sent_id, sentence.fields["text"], phrase.get("text", ""), sentence.words[verb - 1] if verb else ""
+        return _heading(kind, old, new), Change(kind, shown(old), shown(new), *about, verdict)
 
     def _verdict(self, sent_id: str, verb: int, head: int, old: str | None, new: str | None) -> str:
         predicate = next((one for one in self.gold.get(sent_id, ()) if verb in one.words and one.classes), None)
@@ -153,11 +108,12 @@ class _Compare:
         return "right" if now == wanted else "wrong" if was == wanted else "still wrong"
 
 
-def _labels(sentence: Sentence) -> dict[tuple[int, int, str], tuple[str | None, str]]:
-    """Return each label with its text, by verb, head and kind."""
-    labels: dict[tuple[int, int, str], tuple[str | None, str]] = {}
-    for predicate in sentence.predicates:
-        labels[predicate.id, 0, "class"] = predicate.verb_class, ""
-        labels |= {(predicate.id, one.head, "role"): (one.role or NO_ROLE, one.text) for one in predicate.arguments}
-        labels |= {(predicate.id, one.head, "modifier"): (one.type, one.text) for one in predicate.modifiers}
-    return labels
+def _heading(kind: str, old: Any, new: Any) -> Heading:
+    """Names are grouped by their values. Spans, phrases, lists and numbers have too many for that."""
+    if kind == "span":
+        return kind, None, None
+    if all(isinstance(value, str | bool | None) for value in (old, new)):
+        return kind, shown(old), shown(new)
+    if isinstance(old, float) and isinstance(new, float):
+        return (kind, "lower", "higher") if old < new else (kind, "higher", "lower")
+    return kind, "some" if old else None, ("other" if old else "some") if new else None

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.engine import RuleSet, Run
 from grewpy_srl.graph import Block, read_graph
 from grewpy_srl.graph.features import COLUMN_FEATURES
 from grewpy_srl.graph.graph import ANCHOR, CREATE, DESTROY, GAIN, LINK, LOSE, UNLINK
+from grewpy_srl.workbench.changes import Change, Diff, Heading
 from grewpy_srl.workbench.trace import word_id
 
 KINDS = (
@@ -25,45 +26,6 @@ _OPEN_FEATURES = COLUMN_FEATURES - {"upos", "xpos"}
 Fact = tuple[str, ...]
 
 
-@dataclass
-class GraphChange:
-    """One difference in a sentence, with the last rule on each side that touched it."""
-
-    kind: str
-    old: str | None
-    new: str | None
-    sent_id: str
-    text: str
-    old_rule: str | None = None
-    new_rule: str | None = None
-
-
-@dataclass
-class GraphGroup:
-    """The changes of one kind to one label or feature, and how many of them each rule is behind."""
-
-    kind: str
-    old: str | None
-    new: str | None
-    count: int = 0
-    old_rules: Counter[str] = field(default_factory=Counter)
-    new_rules: Counter[str] = field(default_factory=Counter)
-    examples: list[GraphChange] = field(default_factory=list)
-
-
-@dataclass
-class GraphDiff:
-    """How many sentences changed, and the changes by kind, the most frequent first."""
-
-    sentences: int = 0
-    changed: int = 0
-    groups: list[GraphGroup] = field(default_factory=list)
-
-    def to_dict(self) -> dict[str, Any]:
-        groups = [vars(group) | {"examples": list(map(asdict, group.examples))} for group in self.groups]
-        return vars(self) | {"groups": groups}
-
-
 def diff_graphs(
     old: RuleSet | None,
     new: RuleSet,
@@ -71,26 +33,20 @@ def diff_graphs(
     strategy: str = "main",
     workers: Workers | None = None,
     examples: int = 3,
-) -> GraphDiff:
+) -> Diff:
     """Compare what a strategy makes of each sentence under two rule sets. Without `old`, compare with the input."""
     for rules in filter(None, (old, new)):
         rules.strategy(strategy)
-    result, groups = GraphDiff(), dict[tuple[str | None, ...], GraphGroup]()
-    for changes in (workers or Workers()).map(_Compare(old, new, strategy), corpus):
-        result.sentences += changes is not None
-        result.changed += bool(changes)
-        for change in changes or ():
-            key = change.kind, _heading(change.kind, change.old), _heading(change.kind, change.new)
-            group = groups.setdefault(key, GraphGroup(*key))
-            group.count += 1
-            group.old_rules.update(filter(None, [change.old_rule]))
-            group.new_rules.update(filter(None, [change.new_rule]))
-            group.examples += [change][: examples - len(group.examples)]
-    result.groups = sorted(groups.values(), key=lambda group: (KINDS.index(group.kind), -group.count))
-    return result
+    compared = (workers or Workers()).map(_Compare(old, new, strategy), corpus)
+    headed = ([(_heading(one), one) for one in changes] for changes in compared if changes is not None)
+    return Diff.of(headed, KINDS, examples)
 
 
-def _heading(kind: str, value: str | None) -> str | None:
+def _heading(change: Change) -> Heading:
+    return change.kind, _shared(change.kind, change.old), _shared(change.kind, change.new)
+
+
+def _shared(kind: str, value: str | None) -> str | None:
     if kind == "order changed":
         return None
     name = (value or "").partition("=")[0]
@@ -158,19 +114,18 @@ class _Compare:
     new: RuleSet
     strategy: str
 
-    def __call__(self, block: Block) -> list[GraphChange]:
+    def __call__(self, block: Block) -> list[Change]:
         before, after = self._results(self.old, block), self._results(self.new, block)
-        changes = []
+        changes, about = [], (block.sent_id, block.meta.get("text", ""))
         if len(before) != len(after):
-            text = block.meta.get("text", "")
-            changes.append(GraphChange("results changed", str(len(before)), str(len(after)), block.sent_id, text))
+            changes.append(Change("results changed", str(len(before)), str(len(after)), *about, about[1]))
         # Of several results, those that both sides have are set aside, and the others are paired in order.
         shared = {one.facts for one in before} & {one.facts for one in after}
         own = ([one for one in side if one.facts not in shared] for side in (before, after))
         for old, new in zip(*own, strict=False):
             for kind, was, now, text, facts in (*_edges(old, new), *_nodes(old, new)):
-                rules = old.last_rule(facts), new.last_rule(facts[::-1])
-                changes.append(GraphChange(kind, was, now, block.sent_id, text, *rules))
+                old_rule, new_rule = old.last_rule(facts), new.last_rule(facts[::-1])
+                changes.append(Change(kind, was, now, *about, text, old_rule=old_rule, new_rule=new_rule))
         return changes
 
     def skip(self, block: Block) -> None:

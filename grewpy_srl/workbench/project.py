@@ -118,8 +118,9 @@ def variant(settings: Settings, changes: Iterable[PathLike]) -> Labeller:
 
 
 def earlier_version(settings: Settings, files: Iterable[PathLike] = ()) -> Labeller:
-    """Return the built-in labeller with these rule files, reading the input as `settings` does."""
-    return variant(Settings(verbnet=settings.verbnet, scheme=settings.scheme), files)
+    """Return the built-in labeller with these rule files, reading the input and reporting as `settings` does."""
+    kept = Settings(verbnet=settings.verbnet, scheme=settings.scheme, labels=settings.labels, meaning=settings.meaning)
+    return variant(kept, files)
 
 
 def read_tree(path: PathLike) -> Tree:

@@ -18,9 +18,10 @@ from grewpy_srl.graph import Block
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.language.session import Session
+from grewpy_srl.workbench.changes import Diff
 from grewpy_srl.workbench.check import Finding, check_loaded
-from grewpy_srl.workbench.diff import Diff, compare, labels_of
-from grewpy_srl.workbench.graph_diff import GraphDiff, diff_graphs
+from grewpy_srl.workbench.diff import compare, labels_of
+from grewpy_srl.workbench.graph_diff import diff_graphs
 from grewpy_srl.workbench.project import files_in, files_reached, salvage
 from grewpy_srl.workbench.samples import Outcome, read_samples, run_samples
 
@@ -33,7 +34,7 @@ class Report:
 
     findings: list[Finding]
     outcomes: list[Outcome] = field(default_factory=list)
-    changes: Diff | GraphDiff | None = None
+    changes: Diff | None = None
     """Since the last rules that ran; None if these do not run."""
     is_first: bool = False
     """Whether no rules have run before, so that the changes are those from the old ones."""
@@ -46,7 +47,7 @@ class Watcher:
 
     paths: Sequence[PathLike]
     load: Callable[[], Labeller | RuleSet]
-    advance: Callable[[Any], Diff | GraphDiff]
+    advance: Callable[[Any], Diff]
     """Compares loaded rules with the last that it was given."""
     config: str = "ud"
     settings: Settings | None = None
@@ -116,7 +117,7 @@ def watch_graphs(
 ) -> Watcher:
     """Watch any rule file, and compare the graphs that it makes."""
 
-    def advance(rules: RuleSet) -> GraphDiff:
+    def advance(rules: RuleSet) -> Diff:
         nonlocal old
         changes = diff_graphs(old, rules, corpus, strategy, workers, examples)
         old = rules

@@ -1,6 +1,11 @@
+import copy
 import json
 
+import pytest
 from support import GIVE, SAMPLE, run, tree
+
+from grewpy_srl import Labeller
+from grewpy_srl.workbench.diff import Labelled, compare
 
 MINE = "package frames { rule r { pattern { V -[obj]-> O; V [lemma=give] } commands { add_edge V -[role:Gift]-> O } } }"
 MINE += "amend give-13.1 { members { zorp } }"
@@ -39,6 +44,48 @@ def test_gold_roles_say_which_changes_are_right(write):
     assert groups(*command, write("gold.jsonl", json.dumps(gold)))[1][-1] == "still wrong"
     assert "none of the corpus" in run("diff", *command, write("other.conllu", tree(GIVE, "z")), status=1).stderr
     assert "bad.jsonl:1" in run("diff", *command, write("bad.jsonl", "{}"), status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (("--disable", "status"), {("status", "denied", "asserted"), ("according_to", "some", None)}),
+        (("--extra-rules", "sense.grs"), {("sense", "leave.11", "leave.12")}),
+        (("--extra-rules", "numbers.grs"), {("label", "ARG0", "ARG2")}),
+    ],
+)
+def test_status_source_senses_and_labels_count(write, change, expected):
+    failed = "nsubj(Bo/NNP) failed/fail/VBD xcomp(mark(to/TO) leave/VB)"
+    write("a.conllu", tree(f"nsubj(Ann/NNP) said/say/VBD ccomp({failed})", "a"))
+    (
+        write("sense.grs", 'define sense leave { "leave.12" }'),
+        write("numbers.grs", 'define numbers "say.01" { "subj=2" }'),
+    )
+    assert {group[:3] for group in groups("a.conllu", *change)} >= expected
+    assert run("diff", "a.conllu", *change).stdout.endswith("1 of 1 sentence(s) changed\n")
+
+
+def test_labels_and_meaning_are_asked_of_both_sides():
+    assert groups(SAMPLE, "--labels", "propbank", "--meaning") == []
+
+
+def leaves(value):
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from leaves(inner) if isinstance(inner, dict | list) else [(value, key)]
+
+
+def test_a_change_to_any_value_is_seen_even_in_a_field_that_is_new():
+    labeller = Labeller(labels="propbank", meaning=True)
+    for sentence in labeller.label_file(SAMPLE):
+        old = sentence.to_dict() | {"moods": [{"head": 1, "text": "x", "of": {"head": 2, "text": "y"}}], "tone": "dry"}
+        new = copy.deepcopy(old)
+        pair = Labelled(old, [*sentence.words, ""]), Labelled(new, [*sentence.words, ""])
+        assert compare([pair], labeller).changed == 0
+        for holder, key in leaves(new):
+            was = holder[key]
+            holder[key] = was + 1 if type(was) in (int, float) else "other value"
+            assert compare([pair], labeller).changed == 1, key
+            holder[key] = was
 
 
 def test_lexicon_show_gives_sources_and_patterns():
