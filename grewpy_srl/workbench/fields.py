@@ -95,7 +95,7 @@ def _by_word(records: list[Record]) -> dict[tuple[int, int], Record]:
     """A word can have several, as when it stands for a gapped predicate too."""
     seen, found = Counter[int](), {}
     for record in records:
-        word = record.get("id", record.get("head", 0))
+        word = record.get("id") or record.get("head") or 0
         seen[word] += 1
         found[word, seen[word]] = record
     return found

@@ -172,8 +172,8 @@ class _Survey:
             found.sentences += 1
             verbs = {predicate.id for predicate in sentence.predicates if predicate.kind == "verb"}
             found.other_words += [word.lower() for at, word in enumerate(sentence.words, 1) if at not in verbs]
-            verbs = analysis.predicates(self.labeller.settings.labels)
-            for analysed, predicate in zip(verbs, sentence.predicates, strict=True):
+            clauses = analysis.predicates(self.labeller.settings.labels)
+            for analysed, predicate in zip(clauses, sentence.predicates, strict=True):
                 if predicate.kind == "verb" and (use := self._use(graph, analysed, predicate)):
                     found.uses.append(use)
                     keys = self._misses(graph, analysed) if use.verb_class else [_Key(VERBS, use.verb)]
