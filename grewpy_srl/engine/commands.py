@@ -49,11 +49,11 @@ class _Compiler:
             case s.AddEdge(name=str(name)):
                 self.scope.edges[name], variables[name] = (command.source, command.target), self.code.fresh("e")
                 yield f"{variables[name]} = {constant(self.config.label({}))}"
-                if isinstance(following, s.SetFeature) and following.field == (name, "label") and not self.safe:
-                    self.unlabelled = name
-                else:
-                    yield from self._refuse_if(self._exists(name), command, "the edge is there already")
-                    yield self._edge("link", name)
+                yield from self._link(name, command, following)
+            case s.MoveEdge(name=name):
+                yield from self._unlink(name, command)
+                self.scope.edges[name] = command.source, command.target
+                yield from self._link(name, command, following)
             case s.AddEdge() | s.DelEdge():
                 label = self._label(command.label, command.at)
                 edge = f"{variables[command.source]}, {label}, {variables[command.target]}"
@@ -65,8 +65,7 @@ class _Compiler:
                     yield from self._refuse_if(f"not {exists}", command, "there is no such edge")
                     yield f"g.unlink({edge})"
             case s.DelNamedEdge():
-                yield from self._refuse_if(f"not {self._exists(command.name)}", command, "there is no such edge")
-                yield self._edge("unlink", command.name)
+                yield from self._unlink(command.name, command)
                 del self.scope.edges[command.name]
             case s.Shift():
                 ends = variables[command.source], variables[command.target]
@@ -87,6 +86,18 @@ class _Compiler:
                 has_feats = self.code.call(safety.has_feats, "g", ends[0], wanted)
                 yield from self._refuse_if(f"not {has_feats}", command, "there is no feature to copy")
                 yield self.code.call(runtime.join_feats, "g", *ends, constant(command), wanted)
+
+    def _link(self, name: str, command: s.Command, following: s.Command | None) -> Iterator[str]:
+        is_labelled = isinstance(following, s.SetFeature) and following.field == (name, "label")
+        if following and is_labelled and (not self.safe or following.at == command.at):
+            self.unlabelled = name
+        else:
+            yield from self._refuse_if(self._exists(name), command, "the edge is there already")
+            yield self._edge("link", name)
+
+    def _unlink(self, name: str, command: s.Command) -> Iterator[str]:
+        yield from self._refuse_if(f"not {self._exists(name)}", command, "there is no such edge")
+        yield self._edge("unlink", name)
 
     def _refuse_if(self, condition: str, command: s.Command, cause: str) -> Iterator[str]:
         if self.safe:
@@ -143,7 +154,8 @@ class _Compiler:
             label = self.variables[copied.owner]
         else:
             label = f"{constant(self.config.canonical)}[{value}]"
-        yield from self._refuse_if(f"{label} == {variable}", command, "the label stays as it is")
+        if owner != self.unlabelled:
+            yield from self._refuse_if(f"{label} == {variable}", command, "the label stays as it is")
         yield from self._refuse_if(self._exists(owner, label), command, "an edge with the new label is there already")
         if owner == self.unlabelled:
             self.unlabelled = ""

@@ -14,12 +14,11 @@ Needs stay met when a step takes something away. So a rule that is ready may fai
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
-from grewpy_srl.engine.pattern import Pattern
 from grewpy_srl.engine.plan import required_features
 from grewpy_srl.engine.rule import Rule
 from grewpy_srl.engine.runtime import LABELS
@@ -65,7 +64,7 @@ class Needs:
         bit = 1
         for rule in rules:
             self.lowest |= bit
-            own = list(_needs_of(rule.pattern))
+            own = list(_needs_of(rule.pattern.request, rule.pattern.scope, {}))
             self.bits[rule] = bit << len(own)
             for offset, need in enumerate(own):
                 self._add(need, bit << offset, self.bits[rule])
@@ -210,13 +209,11 @@ class _WordTests:
         return needs
 
 
-def _needs_of(pattern: Pattern) -> Iterator[Word | EdgeNeed | FeatureNeed]:
-    request = pattern.request
-    for clauses in [request.clauses, *(block.clauses for block in request.filters if not block.negated)]:
-        yield from _needs_of_block(clauses, pattern.scope.extended(clauses))
-
-
-def _needs_of_block(clauses: Sequence[s.Clause], scope: Scope) -> Iterator[Word | EdgeNeed | FeatureNeed]:
+def _needs_of(
+    block: s.Request | s.Filter, outer: Scope, known: Mapping[str | None, Word]
+) -> Iterator[Word | EdgeNeed | FeatureNeed]:
+    """`known` has what the blocks around this one ask of their words."""
+    clauses, scope = block.clauses, outer.extended(block.clauses)
     words: dict[str | None, dict[str, frozenset[str | None]]] = defaultdict(dict)
     for clause in clauses:
         for node, test, values in required_features(clause, scope):
@@ -231,4 +228,8 @@ def _needs_of_block(clauses: Sequence[s.Clause], scope: Scope) -> Iterator[Word 
     edges = [clause for clause in clauses if isinstance(clause, s.EdgeClause)]
     ends = {end for edge in edges for end in (edge.source, edge.target)}
     yield from (word for node, word in words.items() if node not in ends)
-    yield from (EdgeNeed(words[edge.source], edge.test, words[edge.target]) for edge in edges)
+    known = {node: {**known.get(node, {}), **words[node]} for node in {*known, *words, *ends}}
+    yield from (EdgeNeed(known[edge.source], edge.test, known[edge.target]) for edge in edges)
+    for inner in block.filters:
+        if not inner.negated:
+            yield from _needs_of(inner, scope, known)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from grewpy_srl.engine import runtime
@@ -12,7 +12,7 @@ from grewpy_srl.engine.conditions import Conditions, negation
 from grewpy_srl.graph.features import NUMERIC_NAMES
 from grewpy_srl.graph.structure import reachable
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.names import Scope, declared_nodes, feature_tests
+from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, mentions
 
 # Python compiles 20 nested loops at most; a longer plan goes on in another function.
 _MAX_LOOPS = 15
@@ -65,9 +65,13 @@ class Planner:
 
     def exists(self) -> str:
         """Return an expression that says whether there is a match."""
-        if all(isinstance(step, Test) for step in self.steps):
-            return "(" + (" and ".join(step[0] for step in self.steps) or "True") + ")"
-        return self.code.define(self.given, self.lines(["return True"]))
+        # The tests before the first loop stay with the caller, and mostly spare it the call.
+        tests = [step for step in takewhile(lambda step: isinstance(step, Test), self.steps) if isinstance(step, Test)]
+        parts = [test.expression for test in tests]
+        if rest := self.steps[len(tests) :]:
+            known = [*self.given, *(name for test in tests for name in test.binds)]
+            parts.append(self.code.define(known, self._lines(rest, known, ["return True"])))
+        return "(" + (" and ".join(parts) or "True") + ")"
 
     def _lines(self, steps: list[Loop | Test], known: list[str], innermost: list[str]) -> list[str]:
         lines, depth = [], 0
@@ -95,11 +99,7 @@ class Planner:
             else:
                 self._test(self.conditions.of(clause))
         for block in list(self.filters):
-            # A block's own nodes, unless they end in `$`, must avoid the whole match; rows are final only at the end.
-            inner = scope.extended(block.clauses)
-            names = set().union(*(mentions(clause, inner) for clause in block.clauses))
-            shared = {node for node in inner.nodes if node[-1] == "$" and node not in scope.nodes}
-            if names - shared <= self.bound.keys():
+            if _awaited(block, scope) <= self.bound.keys():
                 self.filters.remove(block)
                 self._filter(block)
 
@@ -108,8 +108,9 @@ class Planner:
 
     def _filter(self, block: s.Filter) -> None:
         inside, unbound = self.conditions.inside(block.clauses), set(self.conditions.scope.nodes) - self.bound.keys()
-        inside.scope.nodes = [node for node in inside.scope.nodes if node not in unbound]
-        self.steps.append(Test(negation(Planner(inside, block.clauses, repeats=True).exists(), block.negated)))
+        inside.scope.nodes = [node for node in inside.scope.nodes if node not in unbound | block.unseen]
+        planner = Planner(inside, block.clauses, block.filters, repeats=True)
+        self.steps.append(Test(negation(planner.exists(), block.negated)))
 
     def _test(self, expression: str) -> None:
         seen = set(chain(self.given, *(step.binds for step in self.steps if isinstance(step, Test))))
@@ -236,17 +237,17 @@ class Planner:
         self.bound[node] = variable
 
 
-def mentions(clause: s.Clause, scope: Scope) -> set[str]:
-    """Return every name that a clause reads, with the ends of the edges among them."""
-    names = set(declared_nodes(clause))
-    for owner, test in feature_tests(clause):
-        names |= {owner, test.expected.owner} if isinstance(test.expected, s.Field) else {owner}
-    if isinstance(clause, s.Relation):
-        names |= {clause.left, clause.right}
-    if isinstance(clause, s.Comparison):
-        for side in (clause.left, clause.right):
-            names.update(side.nodes if isinstance(side, s.Measure) else side[:1] if isinstance(side, s.Field) else ())
-    return names.union(*(scope.edges.get(name, ()) for name in names))
+def _awaited(block: s.Filter, scope: Scope) -> set[str]:
+    """Return the names that must be bound before a block is tested.
+
+    Its own nodes, unless they end in `$`, must avoid the whole match, and rows are final only at the end. Neither
+    is ever bound outside the block, so that such a block comes last.
+    """
+    inner = scope.extended(block.clauses)
+    names = set[str]().union(
+        *(mentions(one, inner) for one in block.clauses), *(_awaited(one, inner) for one in block.filters)
+    )
+    return names - {node for node in inner.nodes if node[-1] == "$" and node not in scope.nodes}
 
 
 def required_features(clause: s.Clause, scope: Scope) -> Iterator[tuple[str, s.Test, frozenset[str] | None]]:

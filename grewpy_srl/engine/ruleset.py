@@ -53,14 +53,16 @@ class RuleSet:
         own = {package.path_of(member.name) for package, member in self.tree.root.walk()}
         for other in self.extra:
             self.tree.add(self.files.read(other), join=True)
-        self.word_sets = self.tree.expand_word_sets()
+        self.word_sets = self.tree.finish()
         self.rules: dict[str, Rule] = {}
         self.names: list[str] = []
+        self.extra_rules: list[Rule] = []
         for package, member in self.tree.root.walk():
             self.names.append(name := package.path_of(member.name))
             if isinstance(member, s.Rule):
                 self.rules[name] = self._rule(name, member)
-        self.extra_rules = [rule for rule in self.rules.values() if rule.name not in own]
+                if (name.rpartition(".")[0] if package.rule else name) not in own:
+                    self.extra_rules.append(self.rules[name])
         self.disabled: set[str] = set()
         self._strategies: dict[str, Strategy] = {}
         self._building: list[str] = []
@@ -149,16 +151,15 @@ class RuleSet:
                     if isinstance(member, s.Strat):
                         stack += [package.find(part.name) for part in member.body.walk() if part.parts is None]
                     elif isinstance(member, Package):
-                        seen.update(
-                            member.path_of(own) for own, one in member.members.items() if isinstance(one, s.Rule)
-                        )
+                        seen.update(member.rules())
         return seen & self.rules.keys()
 
     def reverse_order(self) -> None:
         """From now on try each package's rules from the first to the last, to show whether their order matters."""
         self._strategies.clear()
         for package in [self.tree.root, *(one for _, one in self.tree.root.walk() if isinstance(one, Package))]:
-            package.members = dict(reversed(package.members.items()))
+            if not package.rule:
+                package.members = dict(reversed(package.members.items()))
 
     @cached_property
     def uses_attributes(self) -> bool:
@@ -192,8 +193,8 @@ class RuleSet:
                 finally:
                     self._building.pop()
             return self._strategies[name]
-        names = [member.path_of(own) for own in reversed(member.members)] if isinstance(member, Package) else [name]
-        rules = [self.rules[own] for own in names if own in self.rules and own not in self.disabled]
+        names = member.rules() if isinstance(member, Package) else [name]
+        rules = [self.rules[own] for own in names if own not in self.disabled]
         return strategies.Rules(rules, self._needs)
 
     def _compile(self, syntax: s.Strategy, package: Package) -> Strategy:

@@ -34,14 +34,13 @@ def concerns(subject: str | s.LabelTest, changed: str, config: Config) -> bool:
     return subject == changed if isinstance(subject, str) else LABELS[subject, config][changed]
 
 
-def match_triggers(request: s.Request) -> Iterator[Trigger]:
+def match_triggers(request: s.Request | s.Filter) -> Iterator[Trigger]:
     """Yield the changes that can create a match. Any change to the nodes or their order can, too."""
     for clause in request.clauses:
         yield from _makes_true(clause)
     for block in request.filters:
-        for clause in block.clauses:
-            # Inside `without`, what makes a clause false makes a match.
-            yield from (trigger._replace(kind=trigger.kind ^ block.negated) for trigger in _makes_true(clause))
+        # Inside `without`, what makes a clause false makes a match.
+        yield from (trigger._replace(kind=trigger.kind ^ block.negated) for trigger in match_triggers(block))
 
 
 def _makes_true(clause: s.Clause) -> Iterator[Trigger]:

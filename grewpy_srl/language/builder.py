@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 from lark import Token, Tree
 
@@ -14,6 +15,7 @@ from grewpy_srl.graph.features import number_text
 from grewpy_srl.graph.structure import MEASURES
 from grewpy_srl.language import regex
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.names import STAR, declared_nodes
 from grewpy_srl.language.recovery import broken
 from grewpy_srl.language.syntax import Place
 
@@ -30,6 +32,14 @@ def text_of(token: Token) -> str:
     if token.type == "NUMBER":
         return number_text(float(token)) if "." in token else re.sub(r"^(-?)0+(?=.)", r"\1", token)
     return str(token)
+
+
+class _End(NamedTuple):
+    """An end of an edge as it is written. The node is None for `*`."""
+
+    at: Place
+    node: str | None
+    structures: tuple[tuple[s.Test, ...], ...] | None
 
 
 class Builder:
@@ -59,9 +69,9 @@ class Builder:
     def _texts(self, at: Place, *tokens: Token) -> tuple[str, ...]:
         return tuple(map(text_of, tokens))
 
-    file = lexicon_files = commands = structure = labels = label_parts = word_list = words = roles = _all
+    file = lexicon_files = structure = structures = label_parts = word_list = words = roles = _all
     value = label = word = literal = order = equality = label_equality = side = shift_kind = join_kind = _text
-    class_names = signs = choice = predicates = _texts
+    names = class_names = signs = choice = predicates = _texts
 
     # ---- Declarations
 
@@ -80,36 +90,82 @@ class Builder:
     def word_set(self, at: Place, name: Token, *members: str | s.SetName) -> s.WordSet:
         return s.WordSet(at, str(name), self.values(at, *members))
 
-    def rule(self, at: Place, name: Token, files: Any, request: s.Request, commands: Any, *inline: Token) -> s.Rule:
+    def label_set(self, at: Place, name: Token, *members: str | s.SetName) -> s.WordSet:
+        return s.WordSet(at, str(name), self.values(at, *members), "labels")
+
+    def named_pattern(self, at: Place, name: Token, parameters: tuple[str, ...], *bodies: s.Filter) -> s.NamedPattern:
+        if name in _MEASURE_ARITY:
+            raise at.heading.narrowed(name).error(f"`{name}` is a measure", "give the pattern another name")
+        if len(set(parameters)) < len(parameters):
+            raise at.error(f"two parameters of `{name}` have the same name")
+        return s.NamedPattern(at, str(name), parameters, bodies)
+
+    def body(self, at: Place, *parts: Any) -> s.Filter:
+        block = self.with_(at, *(part for part in parts if not isinstance(part, s.Filter)))
+        return block._replace(filters=tuple(part for part in parts if isinstance(part, s.Filter)), origin="body")
+
+    def rule(self, at: Place, name: Token, files: Any, request: s.Request, action: Any, *inline: Token) -> s.Rule:
         parts = list(files or ())
         for token in inline:
             header, start = token.partition("\n")[0], token.start_pos or 0
             rows = Place(self.source, start + len(header) + 1, start + token.rindex("\n") + 1)
             parts.append(s.LexiconPart(rows, header.removeprefix("#BEGIN").partition("%")[0].strip()))
-        return s.Rule(at, str(name), request, commands, tuple(parts))
+        if isinstance(action, dict):
+            return s.Rule(at, str(name), request, (), tuple(parts), tuple(action.values()))
+        return s.Rule(at, str(name), request, action, tuple(parts))
+
+    def cases(self, at: Place, *cases: s.Rule) -> dict[str, s.Rule]:
+        named: dict[str, s.Rule] = {}
+        for case in cases:
+            if named.setdefault(case.name, case) is not case:
+                raise case.at.error(f"two cases are called `{case.name}`", "give each a name of its own")
+        return named
+
+    def case(self, at: Place, name: str, request: s.Request, commands: tuple[s.Command, ...]) -> s.Rule:
+        return s.Rule(at, str(name), request, commands)
+
+    def default(self, at: Place, request: s.Request, commands: tuple[s.Command, ...]) -> s.Rule:
+        return self.case(at, "else", request, commands)
 
     def lexicon_file(self, at: Place, name: Token, path: Token) -> s.LexiconPart:
         return s.LexiconPart(at, str(name), text_of(path))
 
+    table = lexicon_file
+
     def request(self, at: Place, *blocks: Any) -> s.Request:
-        clauses = tuple(clause for block in blocks if not isinstance(block, s.Filter) for clause in block)
-        return s.Request(clauses, tuple(block for block in blocks if isinstance(block, s.Filter)))
+        parts = [part for block in blocks for part in ([block] if isinstance(block, s.Filter) else block)]
+        block = self.body(at, *parts)
+        return s.Request(block.clauses, block.filters, block.calls)
 
     blocks = request
-    pattern = _all
 
-    def with_(self, at: Place, *clauses: s.Clause) -> s.Filter:
-        return s.Filter(at, False, clauses)
+    def pattern(self, at: Place, *parts: Any) -> list[s.Clause | s.Call | s.Filter]:
+        """What is said of a `*` only has to hold, so it goes into a `with`, and is no part of the match."""
+        result: list[s.Clause | s.Call | s.Filter] = []
+        for part in parts:
+            clauses = part if isinstance(part, list) else [part]
+            starred = [one for one in clauses if any(node.startswith(STAR) for node in declared_nodes(one))]
+            result += (one for one in clauses if one not in starred)
+            if starred:
+                whole = at._replace(start=min(one.at.start for one in starred), end=max(one.at.end for one in starred))
+                named = (node for one in starred for node in declared_nodes(one) if not node.startswith(STAR))
+                result += (s.NodeClause(whole, node, ((),)) for node in named)
+                result.append(s.Filter(whole, False, tuple(starred), origin="star"))
+        return result
 
-    def without(self, at: Place, *clauses: s.Clause) -> s.Filter:
-        return s.Filter(at, True, clauses)
+    def with_(self, at: Place, *parts: Any) -> s.Filter:
+        clauses = tuple(one for one in _flattened(parts) if not isinstance(one, s.Call))
+        return s.Filter(at, False, clauses, calls=tuple(one for one in parts if isinstance(one, s.Call)))
+
+    def without(self, at: Place, *parts: Any) -> s.Filter:
+        return self.with_(at, *parts)._replace(negated=True)
 
     def global_(self, at: Place, *tests: s.Test) -> tuple[s.FieldClause, ...]:
         return tuple(s.FieldClause(test.at, "global", test) for test in tests)
 
     # ---- Clauses
 
-    def node_clause(self, at: Place, node: Token, *structures: tuple[s.Test, ...]) -> s.NodeClause:
+    def node_clause(self, at: Place, node: Token, structures: tuple[tuple[s.Test, ...], ...]) -> s.NodeClause:
         return s.NodeClause(at, str(node), structures)
 
     def present(self, at: Place, name: Token) -> s.Test:
@@ -121,8 +177,9 @@ class Builder:
     def valued(self, at: Place, name: str, operator: str, expected: Any) -> s.Test:
         if isinstance(expected, s.Values):
             return s.Test(at, str(name), operator == "<>", expected.words, sets=expected.sets)
-        values = frozenset(expected) if type(expected) is tuple else expected
-        return s.Test(at, str(name), operator == "<>", values)
+        if isinstance(expected, s.LabelTest):
+            return s.Test(at, str(name), operator == "<>", frozenset(expected.labels), sets=expected.sets)
+        return s.Test(at, str(name), operator == "<>", expected)
 
     def fallback(self, at: Place, name: str, operator: str, value: str, other: Token, other_value: str) -> s.Test:
         if operator != "=":
@@ -155,17 +212,32 @@ class Builder:
     def field(self, at: Place, token: Token) -> s.Field:
         return s.Field(*str(token).split("."))
 
-    def named_edge(self, at: Place, name: Token, source: Token, test: s.LabelTest, target: Token) -> s.EdgeClause:
-        return s.EdgeClause(at, str(source), test, str(target), str(name))
+    def end(self, at: Place, node: Token, structures: Any = None) -> _End:
+        return _End(at, str(node), structures)
 
-    def unnamed_edge(self, at: Place, source: Token, test: s.LabelTest, target: Token) -> s.EdgeClause:
-        return s.EdgeClause(at, str(source), test, str(target))
+    def any_end(self, at: Place, structures: Any = None) -> _End:
+        return _End(at, None, structures)
 
-    def edge_from(self, at: Place, source: Token, test: s.LabelTest) -> s.EdgeClause:
-        return s.EdgeClause(at, str(source), test, None)
+    def edges(self, at: Place, *parts: Any) -> list[s.Clause]:
+        """A `*` with tests, or between two edges, is a node with a name that no rule can write."""
+        ends: list[_End] = list(parts[::2])
+        for index, end in enumerate(ends):
+            if end.node is None and (end.structures or 0 < index < len(ends) - 1):
+                ends[index] = end._replace(node=f"{STAR}{end.at.start}$")
+        if not any(end.node for end in ends):
+            raise at.error("both ends of this edge are `*`", "give one of them a name")
+        clauses: list[s.Clause] = [
+            s.EdgeClause(at._replace(start=source.at.start, end=target.at.end), source.node, test, target.node)
+            for (source, target), test in zip(pairwise(ends), parts[1::2], strict=True)
+        ]
+        return clauses + [s.NodeClause(end.at, end.node, end.structures) for end in ends if end.node and end.structures]
 
-    def edge_to(self, at: Place, test: s.LabelTest, target: Token) -> s.EdgeClause:
-        return s.EdgeClause(at, None, test, str(target))
+    def named_edges(self, at: Place, name: Token, *parts: Any) -> list[Any]:
+        if not (parts[0].node and parts[2].node):
+            raise at.error("an edge with a name cannot have `*` for an end", f"name both ends: {name}: X -> Y")
+        first: Any
+        first, *rest = self.edges(at, *parts)
+        return [first._replace(at=first.at._replace(start=at.start), name=str(name)), *rest]
 
     def any_label(self, at: Place) -> s.LabelTest:
         return s.LabelTest()
@@ -173,11 +245,13 @@ class Builder:
     def labelled(self, at: Place, test: s.LabelTest) -> s.LabelTest:
         return test
 
-    def not_labelled(self, at: Place, labels: tuple[str, ...]) -> s.LabelTest:
-        return s.LabelTest(labels, negated=True)
+    label_list = labelled
 
-    def label_list(self, at: Place, labels: tuple[str, ...]) -> s.LabelTest:
-        return s.LabelTest(labels)
+    def not_labelled(self, at: Place, test: s.LabelTest) -> s.LabelTest:
+        return test._replace(negated=True)
+
+    def labels(self, at: Place, *members: str | s.SetName) -> s.LabelTest:
+        return s.LabelTest(tuple(one for one in members if isinstance(one, str)), sets=self.values(at, *members).sets)
 
     def label_atoms(self, at: Place, *atoms: s.Test) -> s.LabelTest:
         return s.LabelTest(atoms=atoms)
@@ -208,18 +282,29 @@ class Builder:
     def inequality(self, at: Place, token: Token) -> str:
         return {"≤": "<=", "≥": ">="}.get(token, str(token))
 
-    def measure(self, at: Place, name: Token, *nodes: Token) -> s.Measure:
+    def measure(self, at: Place, name: Token, nodes: tuple[str, ...]) -> s.Measure:
         if name not in _MEASURE_ARITY:
             hint = did_you_mean(name, _MEASURE_ARITY) or "features go in square brackets: X [upos=VERB]"
             raise at.error(f"unknown measure `{name}`", hint)
         if len(nodes) != _MEASURE_ARITY[name]:
             raise at.error(f"`{name}` takes {_MEASURE_ARITY[name]} node(s)")
-        return s.Measure(str(name), tuple(map(str, nodes)))
+        return s.Measure(str(name), nodes)
+
+    def call(self, at: Place, name: Token, nodes: tuple[str, ...]) -> s.Call:
+        if name in _MEASURE_ARITY:
+            raise at.error(f"`{name}` is a number", f"compare it, as in: {name}({', '.join(nodes)}) < 3")
+        return s.Call(at, str(name), nodes)
+
+    def negated_call(self, at: Place, name: Token, nodes: tuple[str, ...]) -> s.Call:
+        return self.call(at, name, nodes)._replace(negated=True)
 
     def number(self, at: Place, token: Token) -> float:
         return float(token)
 
     # ---- Commands
+
+    def commands(self, at: Place, *commands: Any) -> tuple[s.Command, ...]:
+        return _flattened(commands)
 
     def add_edge(self, at: Place, source: Token, label: Any, target: Token) -> s.AddEdge:
         return s.AddEdge(at, str(source), label, str(target))
@@ -236,6 +321,11 @@ class Builder:
 
     def del_named_edge(self, at: Place, name: Token) -> s.DelNamedEdge:
         return s.DelNamedEdge(at, str(name))
+
+    def move_edge(self, at: Place, name: Token, source: Token, *rest: str) -> list[s.Command]:
+        *labels, target = rest
+        relabelling = (s.SetFeature(at, s.Field(str(name), "label"), (s.Item(label),)) for label in labels)
+        return [s.MoveEdge(at, str(name), str(source), str(target)), *relabelling]
 
     def shift(self, at: Place, kind: str, source: Token, test: s.LabelTest, target: Token) -> s.Shift:
         return s.Shift(at, kind, str(source), test, str(target))
@@ -342,6 +432,11 @@ class Builder:
 
     def preposition(self, at: Place, *choices: tuple[str, ...]) -> s.Preposition:
         return s.Preposition(choices)
+
+
+def _flattened(parts: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A list is several clauses or commands that were written as one."""
+    return tuple(chain.from_iterable(part if isinstance(part, list) else [part] for part in parts))
 
 
 def _lemma(text: str) -> str:

@@ -28,6 +28,10 @@ class Files:
 
     texts: dict[str, str] = field(default_factory=dict)
     folders: dict[str, list[str]] = field(default_factory=dict)
+    tables: dict[tuple[str, ...], Table] = field(default_factory=dict, compare=False, repr=False)
+
+    def __reduce__(self) -> tuple[type[Files], tuple[object, ...]]:
+        return Files, (self.texts, self.folders)
 
     def read(self, path: str | os.PathLike[str], at: Place | None = None) -> File:
         """Read a file; if `at` names it, the path is relative to that place's file."""
@@ -96,31 +100,40 @@ class Table:
 
 def read_tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table]:
     """Read a rule's lexicons, joining the parts that have the same name."""
-    if not parts:
-        return {}
-    texts = [part.at.text if part.path is None else files.read(part.path, part.at).text for part in parts]
-    names = tuple((part.at.file.path, part.name, part.path) for part in parts)
-    read = partial(_tables, parts, files)
-    if sum(map(len, texts)) > _LARGE_TABLE:
-        read = partial(cached, f"tables {names}", "\0".join([file_digest(__file__), *texts]), read)
-    return remembered(("tables", names), texts, read)
+    names = dict.fromkeys(part.name for part in parts)
+    return {name: _table(tuple(part for part in parts if part.name == name), files) for name in names}
 
 
-def _tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table]:
-    tables: dict[str, Table] = {}
+def _table(parts: tuple[LexiconPart, ...], files: Files) -> Table:
+    places = [_rows_of(part, files) for part in parts]
+    texts = tuple(at.text for at in places)
+    if texts not in files.tables:
+        names = tuple((at.file.path, None if part.path else part.name) for part, at in zip(parts, places, strict=True))
+        read = partial(_parse_table, parts, places)
+        if sum(map(len, texts)) > _LARGE_TABLE:
+            read = partial(cached, f"table {names}", "\0".join([file_digest(__file__), *texts]), read)
+        files.tables[texts] = remembered(("table", names), texts, read)
+    return files.tables[texts]
+
+
+def _rows_of(part: LexiconPart, files: Files) -> Place:
+    if part.path is None:
+        return part.at
+    file = files.read(part.path, part.at)
+    return Place(file, 0, len(file.text))
+
+
+def _parse_table(parts: tuple[LexiconPart, ...], places: list[Place]) -> Table:
+    table = Table([], [])
     errors: list[RuleError] = []
-    for part in parts:
-        at = part.at
-        if part.path is not None:
-            file = files.read(part.path, at)
-            at = Place(file, 0, len(file.text))
+    for part, at in zip(parts, places, strict=True):
         lines = list(_lines(at))
         if len(lines) < 2:
             raise part.at.error(f"the lexicon `{part.name}` has no rows", "give a line of field names, then the rows")
         (header, fields), *rows = lines
         if len(set(fields)) < len(fields):
             raise header.error("a field name is repeated")
-        table = tables.setdefault(part.name, Table(fields, []))
+        table.fields = table.fields or fields
         if set(fields) != set(table.fields):
             raise part.at.error(f"the parts of the lexicon `{part.name}` have different fields")
         for place, cells in rows:
@@ -134,7 +147,7 @@ def _tables(parts: tuple[LexiconPart, ...], files: Files) -> dict[str, Table]:
             else:
                 table.rows.append(tuple(cells[fields.index(name)] for name in table.fields))
     raise_all(errors)
-    return tables
+    return table
 
 
 def _lines(at: Place) -> Iterator[tuple[Place, list[str]]]:

@@ -12,6 +12,8 @@ from grewpy_srl.language.files import Table
 
 MAX_CLAUSES = 300
 METADATA = ("meta", "global")
+STAR = "*"
+"""Starts the name of a node that was written `*`."""
 
 
 @dataclass
@@ -77,9 +79,27 @@ def feature_tests(clause: s.Clause) -> Iterator[tuple[str, s.Test]]:
         yield clause.owner, clause.test
 
 
-def all_clauses(request: s.Request) -> list[s.Clause]:
+def mentions(clause: s.Clause, scope: Scope) -> set[str]:
+    """Return every name that a clause reads, with the ends of the edges among them."""
+    names = set(declared_nodes(clause))
+    for owner, test in feature_tests(clause):
+        names |= {owner, test.expected.owner} if isinstance(test.expected, s.Field) else {owner}
+    if isinstance(clause, s.Relation):
+        names |= {clause.left, clause.right}
+    if isinstance(clause, s.Comparison):
+        for side in (clause.left, clause.right):
+            names.update(side.nodes if isinstance(side, s.Measure) else side[:1] if isinstance(side, s.Field) else ())
+    return names.union(*(scope.edges.get(name, ()) for name in names))
+
+
+def all_blocks(request: s.Request | s.Filter) -> list[s.Request | s.Filter]:
+    """Return a request or a block, and all the blocks inside it."""
+    return [request, *(block for inner in request.filters for block in all_blocks(inner))]
+
+
+def all_clauses(request: s.Request | s.Filter) -> list[s.Clause]:
     """Return the clauses of the pattern and of every `with` and `without`."""
-    return [*request.clauses, *(clause for block in request.filters for clause in block.clauses)]
+    return [clause for block in all_blocks(request) for clause in block.clauses]
 
 
 def rule_errors(rule: s.Rule, tables: Mapping[str, Table]) -> list[RuleError]:
@@ -99,9 +119,7 @@ def _request_errors(request: s.Request, scope: Scope) -> Iterator[RuleError]:
     if len(clauses := all_clauses(request)) > MAX_CLAUSES:
         yield clauses[MAX_CLAUSES].at.error(f"more than {MAX_CLAUSES} clauses in one rule", "use a lexicon")
         return
-    yield from _block_errors(request.clauses, Scope(), scope)
-    for block in request.filters:
-        yield from _block_errors(block.clauses, scope, scope.extended(block.clauses))
+    yield from block_errors(request, Scope(scope.tables))
     # Inside `with`, Grew does not compare `X.f = v` with the other tests.
     blocks = (block.clauses for block in request.filters if not block.negated)
     required: list[list[s.Clause]] = [[c for c in block if not isinstance(c, s.FieldClause)] for block in blocks]
@@ -139,9 +157,12 @@ def _satisfiable(tests: list[s.Test]) -> bool:
     return not allowed or bool(frozenset.intersection(*allowed).difference(*refused))
 
 
-def _block_errors(clauses: tuple[s.Clause, ...], outer: Scope, scope: Scope) -> Iterator[RuleError]:
-    edges = set()
-    for clause in clauses:
+def block_errors(block: s.Request | s.Filter, outer: Scope) -> Iterator[RuleError]:
+    """Yield the errors in the names of a block, and of those inside it."""
+    scope, edges = outer.extended(block.clauses), set()
+    for call in block.calls:
+        yield call.at.error(f"unknown pattern `{call.name}`", "only rules can name a pattern; here, write its clauses")
+    for clause in block.clauses:
         names = declared_nodes(clause)
         if isinstance(clause, s.EdgeClause) and clause.name:
             if clause.name in edges or clause.name in scope.nodes:
@@ -159,6 +180,10 @@ def _block_errors(clauses: tuple[s.Clause, ...], outer: Scope, scope: Scope) -> 
             _check_clause(clause, scope)
         except RuleError as error:
             yield error
+        if isinstance(block, s.Filter) and block.origin == "star" and any(map(scope.is_table, mentions(clause, scope))):
+            yield clause.at.error("in a pattern, a `*` cannot choose the rows of a lexicon", "give the node a name")
+    for inner in block.filters:
+        yield from block_errors(inner, scope)
 
 
 def _check_clause(clause: s.Clause, scope: Scope) -> None:
@@ -176,6 +201,9 @@ def _check_clause(clause: s.Clause, scope: Scope) -> None:
                 raise test.at.error("a lexicon cannot be tested in one of several structures", "write two rules")
         if scope.is_table(owner) and (test.expected is None or test.fallback):
             raise test.at.error("every row of a lexicon has every field", "compare the field with a value")
+    if isinstance(clause, s.EdgeClause):
+        for at, name in (*clause.test.sets, *(one for atom in clause.test.atoms for one in atom.sets)):
+            raise at.error(f"unknown label set `{name}`", "only rules can name a set; here, list its labels: a|b|c")
     if isinstance(clause, s.Relation):
         if clause.operator in ("><", "<>"):
             scope.need_edge(clause.left, clause.at)
@@ -223,6 +251,8 @@ def _check_command(command: s.Command, scope: Scope) -> None:
         case s.DelNamedEdge():
             scope.need_edge(command.name, at)
             del scope.edges[command.name]
+        case s.MoveEdge():
+            scope.need_edge(command.name, at)
         case s.NodeCommand():
             before = scope.extended(())
             if command.kind == "add_node":

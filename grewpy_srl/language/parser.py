@@ -72,7 +72,7 @@ def parse_key(text: str) -> Filter | Tree[Any]:
 
     if text.lstrip().startswith("{"):
         request = parse_request(File("<key>", f"with {text}"))
-        if len(request.filters) == 1 and not request.clauses:
+        if len(request.filters) == 1 and not request.clauses and not request.calls:
             return request.filters[0]
     elif sum(map(text.count, "(+-")) <= _MAX_KEY_PARTS:
         with suppress(UnexpectedInput):
@@ -104,6 +104,6 @@ def _parser(name: str, *starts: str, extension: str = "") -> Lark:
 @cache
 def _version() -> str:
     """Identify the code that builds syntax trees, so that an upgrade never meets an older tree."""
-    modules = ("syntax", "builder", "regex", "recovery", "mistakes")
+    modules = ("syntax", "builder", "names", "regex", "recovery", "mistakes")
     sources = [GRAMMARS / "grs.lark", *(Path(__file__).with_name(f"{name}.py") for name in modules)]
     return digest(*(path.read_text(encoding="utf-8") for path in sources))

@@ -22,7 +22,7 @@ _NAME = r"[\w.'$-]{1,200}"
 _LANDMARK = re.compile(
     rf"""%.* | "(?:[^"\\\n]|\\.)*"? | \#BEGIN.*\n(?:(?![ \t]*\#(?:BEGIN|END)).*\n)*[ \t]*\#END | (?P<brace>[{{}}])
     | (?<![\w.'$@-]) (?= (?P<head>
-        (?:rule|strat|package|words|class|amend) \s+ {_NAME} \s* [{{(|]
+        (?:rule|strat|package|words|labels|pattern|class|amend) \s+ {_NAME} \s* [{{(|] | table \s+ {_NAME} \s+ from \b
         | define \s+ {_NAME} \s+ [\w"] | remove \s+ class \b | (?:include|import|lexicon|model|tables) \s* "
     )) \w+""",
     re.VERBOSE,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from grewpy_srl.errors import Error, RuleError
 
@@ -130,6 +130,8 @@ class LabelTest(NamedTuple):
     negated: bool = False
     atoms: tuple[Test, ...] = ()
     regex: Regex | None = None
+    sets: tuple[SetName, ...] = ()
+    """The sets that are still to be added to `labels`. A loaded rule has none."""
 
 
 # ---- Clauses
@@ -182,12 +184,31 @@ class Comparison(NamedTuple):
 Clause = NodeClause | EdgeClause | Relation | FieldClause | Comparison
 
 
+class Call(NamedTuple):
+    """`name(X, Y)` or `!name(X, Y)`, where the name is a pattern's."""
+
+    at: Place
+    name: str
+    nodes: tuple[str, ...]
+    negated: bool = False
+
+
 class Filter(NamedTuple):
-    """A `with` block or, if negated, a `without` block."""
+    """A `with` block or, if negated, a `without` block.
+
+    Named patterns and cases come down to blocks inside blocks: "a or b" is `without { without { a } without { b } }`.
+    """
 
     at: Place
     negated: bool
     clauses: tuple[Clause, ...]
+    filters: tuple[Filter, ...] = ()
+    calls: tuple[Call, ...] = ()
+    """The patterns that are still to be spelled out. A loaded rule has none."""
+    origin: Literal["block", "star", "body", "alternatives", "case"] = "block"
+    """What was written: the block, `* [...]` in a pattern, one or all bodies of a named pattern, or an earlier case."""
+    unseen: frozenset[str] = frozenset()
+    """The nodes of the match that the block's own nodes need not avoid."""
 
 
 class Request(NamedTuple):
@@ -195,6 +216,10 @@ class Request(NamedTuple):
 
     clauses: tuple[Clause, ...]
     filters: tuple[Filter, ...] = ()
+    calls: tuple[Call, ...] = ()
+
+
+Block = TypeVar("Block", Request, Filter)
 
 
 # ---- Commands
@@ -224,6 +249,15 @@ class DelNamedEdge(NamedTuple):
 
     at: Place
     name: str
+
+
+class MoveEdge(NamedTuple):
+    """`move_edge e: X -> Y`."""
+
+    at: Place
+    name: str
+    source: str
+    target: str
 
 
 class Shift(NamedTuple):
@@ -272,14 +306,14 @@ class JoinFeats(NamedTuple):
     target: str
 
 
-Command = AddEdge | DelEdge | DelNamedEdge | Shift | NodeCommand | SetFeature | JoinFeats
+Command = AddEdge | DelEdge | DelNamedEdge | MoveEdge | Shift | NodeCommand | SetFeature | JoinFeats
 
 
 # ---- Declarations
 
 
 class LexiconPart(NamedTuple):
-    """Rows for a rule's lexicon: in the file `path`, or else written at `at`."""
+    """Rows for a lexicon: in the file `path`, or else written at `at`. As a declaration, `table name from "path"`."""
 
     at: Place
     name: str
@@ -287,13 +321,24 @@ class LexiconPart(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """`rule name { ... }`."""
+    """`rule name { ... }`, or one of its cases."""
 
     at: Place
     name: str
     request: Request
     commands: tuple[Command, ...]
     lexicons: tuple[LexiconPart, ...] = ()
+    cases: tuple[Rule, ...] = ()
+    """With these, the request is the part that they share. Loading makes a rule of each."""
+
+
+class NamedPattern(NamedTuple):
+    """`pattern name(X, Y) { ... } or { ... }`."""
+
+    at: Place
+    name: str
+    parameters: tuple[str, ...]
+    bodies: tuple[Filter, ...]
 
 
 class Strategy(NamedTuple):
@@ -326,11 +371,12 @@ class Package(NamedTuple):
 
 
 class WordSet(NamedTuple):
-    """`words name { ... }`."""
+    """`words name { ... }` or `labels name { ... }`."""
 
     at: Place
     name: str
     values: Values
+    keyword: str = "words"
 
 
 class Link(NamedTuple):
@@ -417,7 +463,7 @@ class Broken(NamedTuple):
     """None if it only follows from an earlier error."""
 
 
-Declaration = Rule | Strat | Package | WordSet | Link | Class | Define | Broken
+Declaration = Rule | Strat | Package | WordSet | NamedPattern | LexiconPart | Link | Class | Define | Broken
 
 
 def walk(declarations: Iterable[Declaration]) -> Iterator[Declaration]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from grewpy_srl.errors import RuleError
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.expansion import Expansion
 from grewpy_srl.language.faults import each, gathered, report
 from grewpy_srl.language.files import Files, read_tables
 from grewpy_srl.language.names import rule_errors
@@ -18,6 +19,7 @@ from grewpy_srl.resources import RULES
 
 MAX_NESTING = 50
 MAX_LINKS = 5000
+_SELF_CONTAINED = ("rule", "words", "labels", "pattern", "table", "class", "amend", "define")
 
 
 @dataclass(eq=False)
@@ -27,6 +29,8 @@ class Package:
     name: str = ""
     parent: Package | None = None
     members: dict[str, s.Rule | s.Strat | Package] = field(default_factory=dict)
+    rule: s.Rule | None = None
+    """The rule whose cases the members are, if this was not written as a package."""
 
     def path_of(self, name: str) -> str:
         """Return the dotted name of a member."""
@@ -38,6 +42,15 @@ class Package:
             yield self, member
             if isinstance(member, Package):
                 yield from member.walk()
+
+    def rules(self) -> Iterator[str]:
+        """Yield the full names of the package's own rules and of their cases, in the order in which they are tried."""
+        members = self.members.values()
+        for member in members if self.rule else reversed(members):
+            if isinstance(member, s.Rule):
+                yield self.path_of(member.name)
+            elif isinstance(member, Package) and member.rule:
+                yield from member.rules()
 
     def find(self, path: str) -> tuple[Package, s.Rule | s.Strat | Package] | None:
         """Look a dotted name up from here, then from each enclosing package."""
@@ -58,6 +71,8 @@ class Tree:
     root: Package = field(default_factory=Package)
     lexicon: list[s.Class | s.Define | s.Link] = field(default_factory=list)
     word_sets: list[s.WordSet] = field(default_factory=list)
+    patterns: list[s.NamedPattern] = field(default_factory=list)
+    tables: list[s.LexiconPart] = field(default_factory=list)
     broken: list[s.Broken] = field(default_factory=list)
     """The declarations that cannot be read or followed. Only while errors are gathered does loading get past them."""
     faulty: list[s.Rule] = field(default_factory=list)
@@ -68,42 +83,53 @@ class Tree:
     @property
     def is_whole(self) -> bool:
         """Whether all names and all strategies are known, though rules or classes may be broken."""
-        return all(one.keyword in ("rule", "words", "class", "amend", "define") for one in self.broken)
+        return all(one.keyword in _SELF_CONTAINED for one in self.broken)
 
     def add(self, file: s.File, *, join: bool = False) -> None:
         """Add a file's declarations. With `join`, a package that exists already is reopened."""
         self._declare(parse_partly(file), self.root, (os.path.realpath(file.path),), join)
         if self._errors and gathered() is None:
-            self._finish_rules(WordSets(self.word_sets))  # Loading ends here, so find what else can be found.
+            self._finish_rules()  # Loading ends here, so find what else can be found.
         self._report()
 
-    def expand_word_sets(self) -> WordSets:
-        """Once every file is added, put the words of each set into the rules that name it, and check the rules."""
-        sets = WordSets(self.word_sets, (one.name for one in self.broken if one.keyword == "words"))
-        self._finish_rules(sets)
-        self._errors += sets.errors if self.is_whole else ()
+    def finish(self) -> WordSets:
+        """Once every file is added, spell out what the rules name, and check them."""
+        expansion = self._finish_rules()
+        self._errors += expansion.errors if self.is_whole else ()
         if known := gathered():
             self.lexicon = [one for one in self.lexicon if not any(map(one.at.holds, known))]
         self._report()
-        return sets
+        return expansion.sets
 
     def _report(self) -> None:
         errors, self._errors = self._errors, []
         report(sorted(errors, key=lambda error: (error.path, error.line, error.column)))
 
-    def _finish_rules(self, sets: WordSets) -> None:
-        known = gathered()
-        for package, member in self.root.walk():
+    def _finish_rules(self) -> Expansion:
+        expansion = Expansion(self.word_sets, self.patterns, self.tables, self.broken, self.files)
+        for package, member in list(self.root.walk()):
             if isinstance(member, s.Rule):
-                rule = member._replace(request=sets.expand(member.request)) if "@" in member.at.text else member
-                package.members[rule.name] = rule
-                # The engine refuses a faulty rule too, but stops at the first. That will do for the shipped ones.
-                if known is not None or not rule.at.file.path.startswith(str(RULES)):
-                    errors = self._errors_of(rule, package)
-                    self._errors += errors
-                    if errors or any(map(rule.at.holds, known or ())):
-                        self.faulty.append(rule)
-                        package.members[rule.name] = _stand_in(rule.at, rule.name)
+                rules = expansion.rules(member)
+                if rules is None:
+                    self.faulty.append(member)
+                    package.members[member.name] = _stand_in(member.at, member.name)
+                    continue
+                if member.cases:
+                    package.members[member.name] = package = Package(member.name, package, rule=member)
+                for rule in rules:
+                    package.members[rule.name] = self._checked(rule, package)
+        return expansion
+
+    def _checked(self, rule: s.Rule, package: Package) -> s.Rule | s.Strat:
+        known = gathered()
+        # The engine refuses a faulty rule too, but stops at the first. That will do for the shipped ones.
+        if known is not None or not rule.at.file.path.startswith(str(RULES)):
+            errors = self._errors_of(rule, package)
+            self._errors += errors
+            if errors or any(map(rule.at.holds, known or ())):
+                self.faulty.append(rule)
+                return _stand_in(rule.at, rule.name)
+        return rule
 
     def _errors_of(self, rule: s.Rule, package: Package) -> list[RuleError]:
         try:
@@ -131,6 +157,10 @@ class Tree:
                         self._pass_over(s.Broken(declaration.at, declaration.kind, "", error), into)
                 case s.WordSet():
                     self.word_sets.append(declaration)
+                case s.NamedPattern():
+                    self.patterns.append(declaration)
+                case s.LexiconPart():
+                    self.tables.append(declaration)
                 case s.Broken():
                     self._pass_over(declaration, into)
                 case _:

@@ -217,7 +217,8 @@ def _ends_its_match(rule: Rule) -> bool:
 
 def _contradictory(rule: Rule) -> Iterator[Finding]:
     request = rule.syntax.request
-    for block in (None, *request.filters):
+    written = [block for block in request.filters if block.origin == "block"]
+    for block in (None, *written):
         clauses = [*request.clauses, *(block.clauses if block else ())]
         fatal = not (block and block.negated)
         effect = "so the rule never matches" if fatal else "so this `without` never blocks anything"
@@ -231,8 +232,12 @@ def _contradictory(rule: Rule) -> Iterator[Finding]:
             yield Finding((block or rule).at.error(f"the order tests put a word before itself, {effect}"), fatal)
             return
     stated = {"".join(clause.at.text.split()) for clause in request.clauses}
-    for block in request.filters:
-        if block.negated and all("".join(clause.at.text.split()) in stated for clause in block.clauses):
+    for block in written:
+        if (
+            block.negated
+            and not block.filters
+            and all("".join(clause.at.text.split()) in stated for clause in block.clauses)
+        ):
             yield Finding(block.at.error("this `without` only repeats the pattern, so the rule never matches"))
 
 

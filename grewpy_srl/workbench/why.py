@@ -8,11 +8,10 @@ from itertools import combinations
 
 from grewpy_srl.engine import Match, Rule
 from grewpy_srl.engine.pattern import Pattern
-from grewpy_srl.engine.plan import mentions
 from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.graph import Block, Graph
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.names import Scope, feature_tests
+from grewpy_srl.language.names import Scope, feature_tests, mentions
 from grewpy_srl.workbench.trace import Trace, Tracer, word_id
 
 _SHOWN = 3

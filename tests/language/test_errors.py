@@ -78,7 +78,7 @@ def test_the_caret_is_under_the_fault():
     with pytest.raises(Error) as raised:
         RuleSet.from_text("% a rule\nrule r {\n  pattern { X [] Y [] }\n}")
     assert str(raised.value).split("\n")[:3] == [
-        "<rules>:3:18: found `Y`, expected `;`, `|` or `}`",
+        "<rules>:3:18: found `Y`, expected `->`, `-[^`, `-[`, `;`, `|` or `}`",
         "      pattern { X [] Y [] }",
         "                     ^",
     ]
