@@ -26,6 +26,12 @@ DENIED, DETACHED, ASIDE, ROLES = "Denied", "Detached", "Aside", "Roles"
 SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
 MISC_ITEMS = CLASS, ROLES, STATUS
 
+# The package that runs on a small graph of each predicate when PropBank's numbers are asked for, and its features.
+NUMBERING = "numbering"
+NUMBERING_FEATURES = KIND, ROLESET, ARITY, VERBLESS, ROLE_NAME, LINKED = (
+    "Kind", "Roleset", "Arity", "Verbless", "Role", "Linked"
+)  # fmt: skip
+
 STATUSES = ASSERTED, NOT_SO, OPEN = "asserted", "denied", "open"
 NOUN_TAGS = "NOUN", "PROPN"
 

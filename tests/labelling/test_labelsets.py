@@ -112,3 +112,13 @@ def test_rules_overrule_the_mappings(write):
     frame = write("frame.grs", "define unevoked give { Giving }")
     assert labelled("framenet", "--extra-rules", element)[0] == ["Giving", "Giver", "Theme", "Recipient", "Time"]
     assert labelled("framenet", "--extra-rules", frame)[0][0] != "Giving"
+
+
+def test_rules_say_which_number_a_place_takes(write, propbank):
+    broke, zorped = "nsubj(vase/NN) broke/break/VBD", "nsubj(Ann/NNP) zorped/zorp/VBD obj(it/PRP)"
+    assert numbered(propbank, broke) == "break.01 ARG1=vase"
+    rule = 'rule r { pattern { P [subj="1", !Roleset] } commands { P.subj = "2"; P.obj = "3" } }'
+    mine = Labeller(
+        labels="propbank", extra_rules=write("a.grs", f"package numbering {{ package subjects {{ {rule} }} }}")
+    )
+    assert numbered(mine, zorped) == "None ARG1=Ann ARG2=it"

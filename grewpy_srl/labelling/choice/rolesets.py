@@ -16,6 +16,8 @@ from grewpy_srl.lexicon.classes import top_number
 from grewpy_srl.lexicon.cues import Condition, Cue
 from grewpy_srl.lexicon.propbank import INFINITIVE, PropBank, Roleset
 
+DOER = "0"  # PropBank keeps this number for the subject of an active clause.
+
 
 class Cued(NamedTuple):
     """A roleset that the rules chose, and the text of the cue that chose it."""
@@ -90,7 +92,7 @@ class Rolesets:
         verdicts = list(decision.verdicts)
         for index in left:
             word = marker(clause.slots[index])
-            if any(word in words and number != "0" for number, words in roleset.markers.items()):
+            if any(word in words and number != DOER for number, words in roleset.markers.items()):
                 verdicts[index] = Verdict(in_roleset=True)
         return decision._replace(verdicts=tuple(verdicts))
 

@@ -29,9 +29,7 @@ class Reporter:
 
     def __init__(self, pipeline: Pipeline, rolesets: Rolesets) -> None:
         self.settings, self.definitions = pipeline.settings, pipeline.lexicon.definitions
-        self.label_sets: Memo[Labels, LabelSet] = Memo(
-            lambda name: label_set(name, self.definitions, rolesets, pipeline.framenet)
-        )
+        self.label_sets: Memo[Labels, LabelSet] = Memo(lambda name: label_set(name, pipeline, rolesets))
         self.sentential = self.definitions.phrase["sentential"]
 
     def sentence(self, analysis: Analysis, with_spans: bool, labels: Labels | None) -> Sentence:

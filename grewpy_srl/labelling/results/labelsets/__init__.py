@@ -7,11 +7,11 @@ from typing import Protocol
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.analysis import Analysed
 from grewpy_srl.labelling.choice.rolesets import Rolesets
+from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.settings import Labels
-from grewpy_srl.lexicon.definitions import Definitions
 from grewpy_srl.lexicon.semlink import FrameNetMappings
 
 
@@ -22,9 +22,7 @@ class LabelSet(Protocol):
         """Fill in the predicate's `sense`, and the `label` of each argument and modifier."""
 
 
-def label_set(
-    name: Labels, definitions: Definitions, rolesets: Rolesets, framenet: FrameNetMappings | None
-) -> LabelSet:
-    """Return the label set that `--labels` names. FrameNet's mappings are loaded unless given."""
-    numbering = PropBankLabels(rolesets, definitions)
-    return FrameNetLabels(numbering, framenet or FrameNetMappings.load()) if name == "framenet" else numbering
+def label_set(name: Labels, pipeline: Pipeline, rolesets: Rolesets) -> LabelSet:
+    """Return the label set that `--labels` names."""
+    propbank = PropBankLabels(pipeline.rules, rolesets, pipeline.lexicon.definitions)
+    return FrameNetLabels(propbank, pipeline.framenet or FrameNetMappings.load()) if name == "framenet" else propbank

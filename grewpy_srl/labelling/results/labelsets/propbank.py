@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from grewpy_srl.engine import RuleSet
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.analysis import Analysed
 from grewpy_srl.labelling.choice.rolesets import Rolesets
-from grewpy_srl.labelling.results.labelsets.nouns import noun_numbers, noun_roleset
-from grewpy_srl.labelling.results.labelsets.numbers import Numbering, Participant
+from grewpy_srl.labelling.results.labelsets.numbers import Numbering
+from grewpy_srl.labelling.results.labelsets.places import Participant
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.vocabulary import MODAL, SENSE
 from grewpy_srl.lexicon.definitions import Definitions
@@ -16,9 +17,9 @@ from grewpy_srl.lexicon.propbank import Roleset
 class PropBankLabels:
     """Gives a predicate its roleset, and each phrase its ARG or ARGM."""
 
-    def __init__(self, rolesets: Rolesets, definitions: Definitions) -> None:
+    def __init__(self, rules: RuleSet, rolesets: Rolesets, definitions: Definitions) -> None:
         self.rolesets, self.propbank, self.definitions = rolesets, rolesets.propbank, definitions
-        self.numbering = Numbering(definitions)
+        self.numbering = Numbering(rules, definitions, self.propbank)
 
     def relabel(self, predicate: Predicate, graph: Graph, analysed: Analysed) -> None:
         labels, (roleset, numbers) = self.definitions.propbank, self.numbered(predicate, graph, analysed)
@@ -29,7 +30,7 @@ class PropBankLabels:
                 f"ARG{number}" if number else labels.first(argument.role or "") or labels.first(as_modifier)
             )
         for modifier in predicate.modifiers:
-            # "Have to" is a predicate of its own to PropBank, and no modifier.
+            # A modal to which the rules gave a roleset is a predicate of its own.
             if modifier.type != MODAL or SENSE not in graph.features[modifier.head]:
                 modifier.label = labels.first(modifier.type)
 
@@ -42,13 +43,13 @@ class PropBankLabels:
         whole = [one for one in predicate.arguments if not one.continuation]
         participants = tuple(Participant(slots.get(one.head), one.role) for one in whole)
         roleset = self.rolesets.choose(clause, analysed.decision, analysed.cued)
-        if predicate.kind == "noun":
-            roleset = noun_roleset(self.propbank, graph.features[clause.verb].get("lemma", ""), roleset)
-            numbers = noun_numbers(self.numbering, participants, predicate.verb_class, roleset)
-        else:
-            numbers = self.numbering.numbers(
-                participants, predicate.verb_class, roleset, roleset.markers if roleset else {}
-            )
+        if predicate.kind == "noun":  # It keeps the roleset that its verb would have, if that is one of its own.
+            own = self.propbank.of_noun(graph.features[clause.verb].get("lemma", ""))
+            roleset = own[0] if own and roleset not in own else roleset
+        question = predicate.kind, roleset.name if roleset else "", predicate.verb_class or "", participants
+        numbers = self.numbering.numbers[question]
+        if len(whole) == len(predicate.arguments):
+            return roleset, numbers
         # The other part of an interrupted quotation has the number of the part that fills the slot.
         by_head = {one.head: number for one, number in zip(whole, numbers, strict=True)}
         by_slot = {one.slot: number for one, number in zip(whole, numbers, strict=True)}
