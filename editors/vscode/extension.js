@@ -1,11 +1,15 @@
 // Starts `grew-srl lsp`, which does all the work.
+const os = require("os");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
 let client;
 
 exports.activate = async () => {
-  const [command, ...args] = vscode.workspace.getConfiguration("grew-srl").get("command");
+  // The setting is the program's path, or a whole command line as a list.
+  const [program, ...rest] = [vscode.workspace.getConfiguration("grew-srl").get("command")].flat();
+  const command = (program || "grew-srl").replace(/^~(?=[\\/])/, () => os.homedir());
+  const args = rest.length ? rest : ["lsp"];
   client = new LanguageClient("grew-srl", "grew-srl", { command, args }, {
     documentSelector: ["file", "untitled"].flatMap((scheme) => [
       { scheme, language: "grs" },

@@ -24,6 +24,7 @@ _TRIGGERS = ["[", ".", "@", "=", ":", "|"]
 _ITEMS = {
     Kind.KEYWORD: lsp.CompletionItemKind.Keyword,
     Kind.SET: lsp.CompletionItemKind.Constant,
+    Kind.PATTERN: lsp.CompletionItemKind.Function,
     Kind.LABEL: lsp.CompletionItemKind.Reference,
     Kind.FEATURE: lsp.CompletionItemKind.Field,
     Kind.CLASS: lsp.CompletionItemKind.Class,
@@ -32,6 +33,8 @@ _ITEMS = {
 _SYMBOLS = {
     "package": lsp.SymbolKind.Package,
     "rule": lsp.SymbolKind.Function,
+    "case": lsp.SymbolKind.Function,
+    "pattern": lsp.SymbolKind.Interface,
     "strat": lsp.SymbolKind.Method,
     "class": lsp.SymbolKind.Class,
     "amend": lsp.SymbolKind.Class,

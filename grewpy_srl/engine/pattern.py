@@ -104,6 +104,11 @@ class Pattern:
         same_rows = " and ".join(f"{rows} == {earlier[name]}" for name, rows in conditions.rows.items())
         return code.function(["m"], [unpacking, *planner.lines([f"return {same_rows or True}"])])
 
+    def reader(self, field: s.Field) -> Callable[[Graph, Binding], str | None]:
+        """Return a function that reads a feature of a match's node or edge."""
+        conditions = Conditions(Code(), self.config, self.scope)
+        return conditions.code.function(["m"], [self.unpack(conditions), f"return {conditions.value(field)}"])
+
     def unpack(self, conditions: Conditions) -> str:
         """Give each part of the binding `m` a variable, and return the line that fills them."""
         conditions.variables.update({name: conditions.code.fresh("v") for name in self.names})

@@ -53,7 +53,7 @@ class RuleSet:
         own = {package.path_of(member.name) for package, member in self.tree.root.walk()}
         for other in self.extra:
             self.tree.add(self.files.read(other), join=True)
-        self.word_sets = self.tree.finish()
+        self.shared = self.tree.finish()
         self.rules: dict[str, Rule] = {}
         self.names: list[str] = []
         self.extra_rules: list[Rule] = []

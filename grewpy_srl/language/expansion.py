@@ -32,23 +32,30 @@ class Expansion:
 
         self._errors: list[RuleError] = []
         self._parts, self._broken_tables = tables, unread("table")
-        self._tables: dict[str, Table] = {}
+        self.tables: dict[str, Table] = {}
+        self._used_tables: set[str] = set()
         for name in dict.fromkeys(part.name for part in tables):
             try:
-                self._tables |= read_tables(tuple(part for part in tables if part.name == name), files)
+                self.tables |= read_tables(tuple(part for part in tables if part.name == name), files)
             except RuleError as error:
                 self._errors += each(error)
                 self._broken_tables.add(name)
         self.sets = WordSets(sets, unread("words", "labels"))
         patterns = [one._replace(bodies=tuple(map(self.sets.expand, one.bodies))) for one in patterns]
+        self._used_tables.update(name for one in patterns for body in one.bodies for name in _owners(body))
         unusable = {one.name for one in patterns for body in one.bodies if _owners(body) & self._broken_tables}
         usable = (one for one in patterns if one.name not in unusable)
-        self.patterns = NamedPatterns(usable, self._tables, unread("pattern") | unusable)
+        self.patterns = NamedPatterns(usable, self.tables, unread("pattern") | unusable)
 
     @property
     def errors(self) -> list[RuleError]:
         """The errors of the declarations, and of the rules that have been spelled out so far."""
         return [*self._errors, *self.sets.errors, *self.patterns.errors]
+
+    def is_used(self, declaration: s.WordSet | s.NamedPattern | s.LexiconPart) -> bool:
+        """Say whether a rule that has been spelled out, or another declaration, names this one."""
+        used = {s.WordSet: self.sets.used, s.NamedPattern: self.patterns.used, s.LexiconPart: self._used_tables}
+        return declaration.name in used[type(declaration)]
 
     def rules(self, rule: s.Rule) -> list[s.Rule] | None:
         """Return the rule spelled out, or a rule for each of its cases. None means that an error has been noted."""
@@ -79,6 +86,7 @@ class Expansion:
             own = [part for part in rule.lexicons if part.name == table and IN_PATTERN not in name]
             if not own and table in self._broken_tables:
                 raise Unusable
+            self._used_tables.update(() if own else [table])
             parts += (part._replace(name=name) for part in own or self._parts if part.name == table)
         return rule._replace(lexicons=tuple(parts))
 

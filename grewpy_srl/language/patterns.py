@@ -12,6 +12,7 @@ from graphlib import CycleError, TopologicalSorter
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.files import Table
+from grewpy_srl.language.implied import implied_by_all
 from grewpy_srl.language.names import MAX_CLAUSES, Scope, all_blocks, block_errors, mentions
 from grewpy_srl.language.renaming import IN_PATTERN, private, renamed
 
@@ -31,6 +32,7 @@ class NamedPatterns:
         """`broken` names the patterns whose declaration cannot be read."""
         self.broken = set(broken)
         self.errors: list[RuleError] = []
+        self.used: set[str] = set()
         self.declared: dict[str, list[s.NamedPattern]] = {}
         for one in declarations:
             self.declared.setdefault(one.name, []).append(one)
@@ -43,6 +45,7 @@ class NamedPatterns:
     def errors_of_calls(self, request: s.Request | s.Filter) -> Iterator[RuleError]:
         """Yield an error for each use of an unknown pattern, and for each with the wrong number of nodes."""
         for call in calls_in(request):
+            self.used.add(call.name)
             if call.name in self.declared:
                 first = self.declared[call.name][0]
                 if len(call.nodes) != len(first.parameters):
@@ -98,30 +101,33 @@ class Spelling:
         clauses = list(block.clauses)
         filters: list[s.Filter] = []
         for call in block.calls:
-            for use in self._use(call, scope):
-                if use.negated:
-                    filters.append(use)
-                    continue
+            bodies = self._bodies(call, scope)
+            refusals = tuple(one for body in bodies for one in _flattened(body._replace(negated=True)))
+            if call.negated:
+                filters += refusals
+            elif len(bodies) > 1:
+                filters.append(s.Filter(call.at, True, (), refusals, origin="alternatives"))
+                if isinstance(block, s.Request) or (block.origin == "block" and not block.negated):
+                    clauses += implied_by_all(bodies, scope.nodes, call.at)
+            else:
                 # What is asked of the matched nodes alone joins their block, where the search can start from it.
-                own = [clause for clause in use.clauses if _has_own_names(clause, use, scope)]
-                clauses += (clause for clause in use.clauses if clause not in own)
-                filters += [use._replace(clauses=tuple(own))] if own else use.filters
+                (body,) = bodies
+                own = [clause for clause in body.clauses if _has_own_names(clause, body, scope)]
+                clauses += (clause for clause in body.clauses if clause not in own)
+                filters += [body._replace(clauses=tuple(own))] if own else body.filters
         clauses += _arguments(block._replace(clauses=tuple(clauses)), outer)
         for inner in block.filters:
             filters += _flattened(self._block(inner, scope))
         return block._replace(clauses=tuple(clauses), filters=tuple(filters), calls=())
 
-    def _use(self, call: s.Call, scope: Scope) -> list[s.Filter]:
+    def _bodies(self, call: s.Call, scope: Scope) -> list[s.Filter]:
         if call.name in self._patterns.broken:
             raise Unusable
         self._uses.append(call)
         declarations = self._patterns.declared[call.name]
         bodies = [self._body(body, one, call, scope) for one in declarations for body in one.bodies]
         self._uses.pop()
-        if len(bodies) == 1 and not call.negated:
-            return bodies
-        refusals = [block for body in bodies for block in _flattened(body._replace(negated=True))]
-        return refusals if call.negated else [s.Filter(call.at, True, (), tuple(refusals), origin="alternatives")]
+        return bodies
 
     def _body(self, body: s.Filter, pattern: s.NamedPattern, call: s.Call, scope: Scope) -> s.Filter:
         self._size += sum(len(block.clauses) or 1 for block in all_blocks(body))

@@ -59,6 +59,9 @@ class Place(NamedTuple):
         found = [match.start() for match in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", self.text)]
         return Place(self.file, self.start + found[-1], self.start + found[-1] + len(word)) if found else self
 
+    def contains(self, other: Place) -> bool:
+        return self.file.path == other.file.path and self.start <= other.start and other.end <= self.end
+
     def holds(self, error: Error) -> bool:
         """Say whether an error starts in this place."""
         return isinstance(error, PlacedError) and self.start <= error.offset < self.end and self.file.path == error.path

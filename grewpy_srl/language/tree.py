@@ -14,7 +14,6 @@ from grewpy_srl.language.files import Files, read_tables
 from grewpy_srl.language.names import rule_errors
 from grewpy_srl.language.parser import parse_partly
 from grewpy_srl.language.session import remembered
-from grewpy_srl.language.wordsets import WordSets
 from grewpy_srl.resources import RULES
 
 MAX_NESTING = 50
@@ -85,6 +84,11 @@ class Tree:
         """Whether all names and all strategies are known, though rules or classes may be broken."""
         return all(one.keyword in _SELF_CONTAINED for one in self.broken)
 
+    def cases_beside(self, name: str) -> tuple[s.Rule, ...]:
+        """Return, as they are written, all the cases of the rule that a case belongs to."""
+        found = self.root.find(name)
+        return found[0].rule.cases if found and found[0].rule else ()
+
     def add(self, file: s.File, *, join: bool = False) -> None:
         """Add a file's declarations. With `join`, a package that exists already is reopened."""
         self._declare(parse_partly(file), self.root, (os.path.realpath(file.path),), join)
@@ -92,14 +96,14 @@ class Tree:
             self._finish_rules()  # Loading ends here, so find what else can be found.
         self._report()
 
-    def finish(self) -> WordSets:
+    def finish(self) -> Expansion:
         """Once every file is added, spell out what the rules name, and check them."""
         expansion = self._finish_rules()
         self._errors += expansion.errors if self.is_whole else ()
         if known := gathered():
             self.lexicon = [one for one in self.lexicon if not any(map(one.at.holds, known))]
         self._report()
-        return expansion.sets
+        return expansion
 
     def _report(self) -> None:
         errors, self._errors = self._errors, []

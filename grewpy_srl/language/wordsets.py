@@ -18,6 +18,7 @@ class WordSets:
         self.words: dict[str, frozenset[str]] = {}
         self.errors: list[RuleError] = []
         """The cycles, and the unknown sets that have been named so far."""
+        self.used: set[str] = set()
         inner: dict[str, list[s.SetName]] = {}
         first: dict[str, s.WordSet] = {}
         for declaration in declarations:
@@ -73,6 +74,7 @@ class WordSets:
 
     def _named(self, reference: s.SetName, kind: str = "word") -> frozenset[str]:
         at, name = reference
+        self.used.add(name)
         if name not in self.words and name not in self.broken:
             members = "say, tell" if kind == "word" else "obj, iobj"
             hint = did_you_mean(name, self.words) or f"declare it in a rule file: {kind}s {name} {{ {members} }}"

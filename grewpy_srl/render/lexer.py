@@ -14,6 +14,7 @@ _BLOCKS = "include import from pattern with without global commands"
 _BLOCKS += " lexicon members roles frame means only prefer remove define"
 _COMMANDS = (
     "add_edge del_edge shift shift_in shift_out add_node del_node del_feat append_feats prepend_feats unorder insert"
+    " move_edge"
 )
 _STRATEGIES = "Onf Iter Seq Alt Pick Try If Empty"
 _END = r"(?![\w'$-])"
@@ -36,11 +37,15 @@ class GrsLexer(RegexLexer):
             (r"(=|<>)(\s*)(/(?:[^/\\\n]|\\.)*/i?)", bygroups(Operator, Whitespace, String.Regex)),  # type: ignore[no-untyped-call]
             (r"([-=]\[\^?)([^\]]*)(\][-=]>)", bygroups(Operator, Name.Label, Operator)),  # type: ignore[no-untyped-call]
             (r"(rule|package|strat|class|amend)(\s+)([\w.'-]+)", bygroups(Keyword, Whitespace, Name.Function)),  # type: ignore[no-untyped-call]
-            (r"(words)(\s+)([\w'$-]+)(?=\s*\{)", bygroups(Keyword, Whitespace, Name.Constant)),  # type: ignore[no-untyped-call]
+            (r"(case|pattern|sense)([ \t]+)([\w'$-]+)(?=\s*[{(|])", bygroups(Keyword, Whitespace, Name.Function)),  # type: ignore[no-untyped-call]
+            (r"(table)(\s+)([\w'$-]+)(?=\s+from\b)", bygroups(Keyword, Whitespace, Name.Constant)),  # type: ignore[no-untyped-call]
+            (r"(?:or|else)(?=\s*\{)", Keyword),
+            (r"(words|labels)(\s+)([\w'$-]+)(?=\s*\{)", bygroups(Keyword, Whitespace, Name.Constant)),  # type: ignore[no-untyped-call]
             (r'(?:model|tables)(?=\s*")', Keyword),
             (r"@\w(?:[\w'$-]*[\w'$])?", Name.Constant),
             (words(_BLOCKS.split(), suffix=_END), Keyword),
             (words(_COMMANDS.split() + _STRATEGIES.split(), suffix=_END), Name.Builtin),
+            (r"[A-Za-z_][\w'$-]*(?=\()", Name.Function),
             (r"(NP|VP|ADJ|ADV)(\.[\w-]+)", bygroups(Name, Name.Attribute)),  # type: ignore[no-untyped-call]
             (r"-?[0-9]+(?:\.[0-9]*)?", Number),
             (r"\w(?:[\w'$-]*[\w'$])?", Name),

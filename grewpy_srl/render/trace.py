@@ -140,6 +140,10 @@ def _frame(frame: FrameTrace, chosen: bool) -> Iterator[RenderableType]:
 
 def _obstacle(obstacle: Obstacle, word: Namer) -> Iterator[RenderableType]:
     what = {"clause": "this clause fails", "without": "this `without` blocks it", "with": "this `with` is not met"}
+    what["case"] = f"the earlier case `{obstacle.name}` takes it"
+    if obstacle.name:
+        what["clause"] = f"this clause of `{obstacle.name}` fails"
+        what["without"] = f"`{obstacle.name}` blocks it here"
     yield text((what[obstacle.kind], BAD), "  ", (f"{short_path(obstacle.file)}:{obstacle.line}", PLACE))
     source = obstacle.source.replace("\t", " ")
     start = max(len(source) - len(source.lstrip()), obstacle.column - 35)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain, combinations
 from pathlib import Path
 
 import networkx as nx
@@ -144,7 +145,7 @@ def _findings(
     rules = subject.rules if isinstance(subject, Labeller) else subject
     own = [rule for rule in rules.rules.values() if is_wanted(rule.at.file.path)]
     faults = [*_unknown_strategies(rules), *_unreachable(rules), *_shadowed(rules)] if rules.tree.is_whole else []
-    traps = [*_traps(rules, own), *_literal_bars(own)]
+    traps = [*_traps(rules, own), *_literal_bars(own), *_unused(rules), *_cases_never_reached(rules)]
     if isinstance(subject, Labeller):
         classes = [one for one in s.walk(rules.tree.lexicon) if isinstance(one, s.Class)]
         unread = {one.name for one in rules.tree.broken}
@@ -193,15 +194,52 @@ def _unreachable(rules: RuleSet) -> Iterator[Error]:
 
 
 def _shadowed(rules: RuleSet) -> Iterator[Error]:
-    first_with: dict[tuple[str, ...], Rule] = {}
+    first_with: dict[tuple[str, frozenset[object]], Rule] = {}
     for rule in reversed(rules.rules.values()):
         package, request = rule.name.rpartition(".")[0], rule.syntax.request
-        texts = ("".join(one.at.text.split()) for one in (*request.clauses, *request.filters))
-        twin = first_with.setdefault((package, *sorted(texts)), rule)
-        if twin is not rule and package and not rule.tables and _ends_its_match(twin):
+        twin = first_with.setdefault((package, frozenset(map(_essence, (*request.clauses, *request.filters)))), rule)
+        if (
+            twin is not rule
+            and package
+            and not rules.tree.cases_beside(rule.name)
+            and not rule.tables
+            and _ends_its_match(twin)
+        ):
             yield rule.at.error(
                 f"under Onf `{twin.name}` has the same pattern, is tried first, and always takes the match"
             )
+
+
+def _essence(part: object) -> object:
+    """Return what a clause or a block says, whatever its place."""
+    if isinstance(part, tuple):
+        return type(part), *(_essence(one) for one in part if not isinstance(one, s.Place))
+    return part
+
+
+def _cases_never_reached(rules: RuleSet) -> Iterator[Error]:
+    for _, package in rules.tree.root.walk():
+        for earlier, case in combinations(
+            package.rule.cases if isinstance(package, Package) and package.rule else (), 2
+        ):
+            asked = [set(map(_essence, chain(*one.request))) for one in (earlier, case)]
+            if asked[0] <= asked[1] and (
+                not earlier.request.filters or asked[0] == asked[1] or not case.request.clauses
+            ):
+                cause = f"the case `{case.name}` is never reached: `{earlier.name}` takes all its matches"
+                yield case.at.error(cause, "put the more particular case first")
+
+
+def _unused(rules: RuleSet) -> Iterator[Error]:
+    """A declaration that is meant to add to another, and is misspelt, would be ignored in silence."""
+    tree = rules.tree
+    kinds: dict[str, Sequence[s.WordSet | s.NamedPattern | s.LexiconPart]]
+    kinds = {"set": tree.word_sets, "pattern": tree.patterns, "table": tree.tables}
+    for kind, declarations in () if tree.broken or tree.faulty else kinds.items():
+        used = {one.name for one in declarations if rules.shared.is_used(one)}
+        for one in declarations:
+            if one.name not in used:
+                yield one.at.error(f"nothing uses the {kind} `{one.name}`", did_you_mean(one.name, used))
 
 
 def _ends_its_match(rule: Rule) -> bool:
@@ -223,7 +261,7 @@ def _contradictory(rule: Rule) -> Iterator[Finding]:
         fatal = not (block and block.negated)
         effect = "so the rule never matches" if fatal else "so this `without` never blocks anything"
         for test, earlier in contradictions(clauses):
-            if block is None or test.at.start > block.at.start:
+            if block is None or block.at.contains(test.at):
                 yield Finding(test.at.error(f"`{test.at.text}` contradicts `{earlier.at.text}`, {effect}"), fatal)
         order = nx.DiGraph(
             [(c.left, c.right) for c in clauses if isinstance(c, s.Relation) and c.operator in ("<", "<<")]
@@ -231,13 +269,9 @@ def _contradictory(rule: Rule) -> Iterator[Finding]:
         if not nx.is_directed_acyclic_graph(order):
             yield Finding((block or rule).at.error(f"the order tests put a word before itself, {effect}"), fatal)
             return
-    stated = {"".join(clause.at.text.split()) for clause in request.clauses}
+    stated = set(map(_essence, request.clauses))
     for block in written:
-        if (
-            block.negated
-            and not block.filters
-            and all("".join(clause.at.text.split()) in stated for clause in block.clauses)
-        ):
+        if block.negated and not block.filters and stated.issuperset(map(_essence, block.clauses)):
             yield Finding(block.at.error("this `without` only repeats the pattern, so the rule never matches"))
 
 

@@ -186,7 +186,7 @@ def _clauses(graph: Graph, at: s.Place, wanted: bool, subject: Labeller | RuleSe
         }
         given = [name for name in names if name in used]
         declared = tuple(s.NodeClause(at, name, ((),)) for name in given)
-        check_request(s.Request(declared + request.clauses), {})
+        check_request(request._replace(clauses=declared + request.clauses), {})
     except RuleError as error:
         offset = min(at.end, at.start + error.column - len(opening) - 1) if error.line == 1 else at.end
         raise s.Place(at.file, offset, at.end).error(error.cause, error.hint) from None

@@ -33,18 +33,22 @@ def misspelt_in_rules(
     """Check a labelling pipeline, which has a lexicon, against UD; any other rule set also against its corpus."""
     inventory = Inventory(rules, lexicon, corpus)
     extra = {rule.at for rule in rules.extra_rules if lexicon and rule.name.partition(".")[0] in v.STAGES[1:]}
+    for named in (one for one in rules.tree.patterns if is_wanted(one.at.file.path)):
+        clauses = [clause for body in named.bodies for clause in all_clauses(body)]
+        yield from inventory.clauses(clauses, [*named.parameters, *Scope().extended(clauses).nodes])
+    for at, _, values, keyword in rules.tree.word_sets:
+        if keyword == "labels" and is_wanted(at.file.path):
+            yield from inventory.label_test(at, s.LabelTest(tuple(sorted(values.words))))
     for rule in (*(one.syntax for one in rules.rules.values()), *rules.tree.faulty):
         if not is_wanted(rule.at.file.path):
             continue
-        scope = Scope().extended(all_clauses(rule.request))
-        for clause in all_clauses(rule.request):
-            for owner, test in feature_tests(clause):
-                if owner in scope.nodes:
-                    yield from inventory.feature(test.at, test.name, test.expected)
+        scope = Scope().extended(clauses := all_clauses(rule.request))
+        # Those of a named pattern are checked where it is declared.
+        clauses = [one for one in clauses if not any(named.at.contains(one.at) for named in rules.tree.patterns)]
+        yield from inventory.clauses(clauses, scope.nodes)
+        for clause in clauses if rule.at in extra else ():
             if isinstance(clause, s.EdgeClause):
-                yield from inventory.label_test(clause.at, clause.test)
-                if rule.at in extra:
-                    yield from inventory.converted_labels(clause.at, clause.test)
+                yield from inventory.converted_labels(clause.at, clause.test)
         for command in rule.commands:
             if isinstance(command, s.Shift):
                 yield from inventory.label_test(command.at, command.test)
@@ -75,7 +79,7 @@ class Inventory:
             self._adopt_tagset(corpus or Usage(), Usage.in_tests(rules))
         for rule in rules.rules.values():
             self._learn(rule.syntax, rule.tables)
-        for faulty in rules.tree.faulty:
+        for faulty in (one for rule in rules.tree.faulty for one in (rule, *rule.cases)):
             self._learn(faulty, {})
 
     def _adopt_tagset(self, corpus: Usage, tested: Usage) -> None:
@@ -109,6 +113,14 @@ class Inventory:
         self.relations.add(str(features.get("1")))
         self.subtypes.add(str(features.get("2")))
 
+    def clauses(self, clauses: Iterable[s.Clause], nodes: Collection[str]) -> Iterator[Error]:
+        for clause in clauses:
+            for owner, test in feature_tests(clause):
+                if owner in nodes and test.name in test.at.text:  # A clause may only be implied by others.
+                    yield from self.feature(test.at, test.name, test.expected)
+            if isinstance(clause, s.EdgeClause):
+                yield from self.label_test(clause.at, clause.test)
+
     def feature(self, at: s.Place, name: str, expected: object) -> Iterator[Error]:
         if not name.startswith("_"):
             yield from _unknown(at, "feature", name, self.features)
@@ -126,7 +138,9 @@ class Inventory:
             yield from _unknown(at, values_of(name), value, values, hint, always)
 
     def label_test(self, at: s.Place, test: s.LabelTest) -> Iterator[Error]:
-        for features in label_structures(test, self.config):
+        """The labels of a set are checked where it is declared."""
+        written = tuple(label for label in test.labels if label in at.text)
+        for features in label_structures(test._replace(labels=written), self.config):
             if "1" in features:
                 yield from _unknown(at, "relation", features["1"], self.relations)
             if features.get("1") == v.ROLE and self.roles:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from grewpy_srl.engine import Match, Rule
@@ -12,9 +12,11 @@ from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.graph import Block, Graph
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope, feature_tests, mentions
+from grewpy_srl.language.renaming import as_written
+from grewpy_srl.language.tree import Tree
 from grewpy_srl.workbench.trace import Trace, Tracer, word_id
 
-_SHOWN = 3
+_SHOWN, _MAX_MATCHES = 3, 50
 # Parts of a pattern are matched without the clauses that tie them together, so the search must be kept small.
 _MAX_CANDIDATES = 200_000
 
@@ -24,7 +26,7 @@ class Obstacle:
     """A clause that fails, or a block that vetoes the match."""
 
     kind: str
-    """`clause`, `with` or `without`."""
+    """`clause`, `with`, `without`, or `case` for an earlier case of the rule."""
     text: str
     file: str
     line: int
@@ -34,6 +36,8 @@ class Obstacle:
     found: str
     """What the sentence has."""
     bound: dict[str, str] = field(default_factory=dict)
+    name: str = ""
+    """The named pattern that the text is part of, or the earlier case."""
 
 
 @dataclass
@@ -74,7 +78,7 @@ def explain(tracer: Tracer, block: Block, rule: Rule, word: str | None = None) -
     elif rule.name in tracer.rules.disabled:
         result.summary = "it is disabled"
     else:
-        _diagnose(result, _Search(rule, ids), states, run.graph)
+        _diagnose(result, _Search(rule, ids, tracer.rules.tree), states, run.graph)
     return trace, result
 
 
@@ -87,29 +91,45 @@ def _diagnose(result: Explanation, search: _Search, states: list[Graph], final: 
         result.summary = "it matches, but its commands would change nothing, or the strategy took another branch"
     elif any(search.matches(state) for state in states):
         result.summary = "it matched at first, but another rule fired before it and took the match away"
+    elif taken := search.taken_by_earlier_case(states):
+        result.near, result.summary = taken, f"the earlier case `{taken[0].obstacles[0].name}` takes the match"
     elif search.matches(final):
         result.summary = "it matches only after later rules have run; move it to a later package or stage"
     elif not result.near:
         result.summary = "no part of its pattern matches"
     else:
-        blocked = result.near[0].obstacles[0].kind
-        result.summary = (
-            "its pattern does not match" if blocked == "clause" else f"it matches, but a `{blocked}` block vetoes it"
-        )
+        first = result.near[0].obstacles[0]
+        if first.kind == "clause":
+            result.summary = (
+                f"the pattern `{first.name}` does not match" if first.name else "its pattern does not match"
+            )
+        else:
+            vetoer = f"the pattern `{first.name}`" if first.name and first.kind != "case" else f"a `{first.kind}` block"
+            result.summary = f"it matches, but {vetoer} vetoes it"
 
 
 class _Search:
-    def __init__(self, rule: Rule, ids: Collection[str] | None) -> None:
+    def __init__(self, rule: Rule, ids: Collection[str] | None, tree: Tree) -> None:
         self.rule, self.ids = rule, ids
+        self.named: list[s.NamedPattern | s.Rule] = [*tree.patterns, *tree.cases_beside(rule.name)]
         self.atoms = list(_atoms(rule.syntax.request.clauses))
 
     def matches(self, graph: Graph) -> list[Match]:
         return self._find(graph, self.atoms, self.rule.syntax.request.filters)
 
+    def taken_by_earlier_case(self, states: Iterable[Graph]) -> list[NearMatch]:
+        """Return the matches that only an earlier case stands in the way of, before its commands have run."""
+        if any(block.origin == "case" for block in self.rule.syntax.request.filters):
+            for graph in states:
+                near = (self._vetoed(graph, match) for match in self._find(graph, self.atoms)[:_MAX_MATCHES])
+                if taken := [one for one in near if {obstacle.kind for obstacle in one.obstacles} == {"case"}]:
+                    return [NearMatch(one.bound, one.obstacles[:1]) for one in taken[:_SHOWN]]
+        return []
+
     def nearest(self, graph: Graph) -> list[NearMatch]:
         """Drop as few clauses as it takes to get a match."""
         if found := self._find(graph, self.atoms):
-            near = [self._near(match, list(self._vetoes(graph, match))) for match in found[:50]]
+            near = [self._vetoed(graph, match) for match in found[:_MAX_MATCHES]]
             return sorted(near, key=lambda one: len(one.obstacles))[:_SHOWN]
         numbers = range(len(self.atoms))
         for size in (1, 2) if len(numbers) <= 20 else (1,):
@@ -125,26 +145,64 @@ class _Search:
 
     def _without(self, graph: Graph, dropped: set[int]) -> NearMatch | None:
         kept = [atom for number, atom in enumerate(self.atoms) if number not in dropped]
-        scope, whole = Scope().extended(kept), self.rule.pattern.scope
-        named = {*scope.nodes, *scope.edges}
-        kept = [atom for atom in kept if mentions(atom, whole) & {*whole.nodes, *whole.edges} <= named]
-        found = self._find(graph, kept)
+        found = self._find(graph, _self_contained(kept, self.rule.pattern.scope))
         if not found:
             return None
         match = min(found, key=lambda one: max(one.nodes.values(), default=0) - min(one.nodes.values(), default=0))
         failed = [self.atoms[number] for number in sorted(dropped)]
-        return self._near(match, [_obstacle("clause", atom.at, _found(graph, match, atom)) for atom in failed])
+        return self._near(match, [self._obstacle("clause", atom.at, match, [atom]) for atom in failed])
 
-    def _vetoes(self, graph: Graph, match: Match) -> Iterator[Obstacle]:
-        for block in self.rule.syntax.request.filters:
-            extensions = self._find(graph, [*self.atoms, *block.clauses], fixed=match)
-            if block.negated and extensions:
-                local = {name: node for name, node in extensions[0].nodes.items() if name not in match.nodes}
-                facts = "; ".join(filter(None, (_found(graph, extensions[0], one) for one in _atoms(block.clauses))))
-                yield _obstacle("without", block.at, facts, {name: word_id(graph, n) for name, n in local.items()})
-            elif not block.negated and not extensions:
-                facts = "; ".join(filter(None, (_found(graph, match, one) for one in _atoms(block.clauses))))
-                yield _obstacle("with", block.at, facts)
+    def _vetoed(self, graph: Graph, match: Match) -> NearMatch:
+        return self._near(match, list(self._vetoes(match, self.atoms, self.rule.syntax.request.filters)))
+
+    def _vetoes(self, match: Match, held: Sequence[s.Clause], blocks: Iterable[s.Filter]) -> Iterator[Obstacle]:
+        """Yield what is wrong with each block that fails on a match of the clauses `held`."""
+        for block in blocks:
+            seen = [one for one in held if block.unseen.isdisjoint(mentions(one, match.pattern.scope))]
+            nodes = {name: node for name, node in match.nodes.items() if name not in block.unseen}
+            edges = {name: edge for name, edge in match.edges.items() if name in Scope().extended(seen).edges}
+            part = replace(match, nodes=nodes, edges=edges)
+            extensions = self._find(match.graph, [*seen, *block.clauses], block.filters, part)
+            if not block.negated and not extensions:
+                yield from self._failures(part, seen, block)
+            elif block.origin == "alternatives" and extensions:
+                yield from self._vetoes(part, seen, (one._replace(negated=not one.negated) for one in block.filters))
+            elif block.negated and extensions:
+                kind = "case" if block.origin == "case" else "without"
+                clauses = [*block.clauses, *(c for one in block.filters if not one.negated for c in one.clauses)]
+                at = block.at if kind == "case" else self._place(block)
+                yield self._obstacle(kind, at, extensions[0], clauses, part)
+
+    def _failures(self, match: Match, held: Sequence[s.Clause], block: s.Filter) -> Iterator[Obstacle]:
+        """A `with` is blamed as a whole. In a named pattern, it is the first clause that cannot hold."""
+        if block.origin == "block" and not block.filters and self._place(block) == block.at:
+            yield self._obstacle("with", block.at, match, block.clauses)
+            return
+        atoms = list(_atoms(block.clauses))
+        whole, best = Scope().extended([*held, *atoms]), match
+        for count, atom in enumerate(atoms, 1):
+            found = self._find(match.graph, _self_contained([*held, *atoms[:count]], whole), fixed=match)
+            if not found:
+                yield self._obstacle("clause", atom.at, best, [atom], match)
+                return
+            best = found[0]
+        yield from self._vetoes(best, [*held, *atoms], block.filters)
+
+    def _place(self, block: s.Filter) -> s.Place:
+        """Return where a block's clauses are written: in the block, or in a pattern that it names."""
+        return next((clause.at for clause in block.clauses if not block.at.contains(clause.at)), block.at)
+
+    def _obstacle(
+        self, kind: str, at: s.Place, match: Match, clauses: Sequence[s.Clause], outer: Match | None = None
+    ) -> Obstacle:
+        """The nodes that a match has beyond the `outer` one are the block's own."""
+        graph, source = match.graph, at.file.text.split("\n")[at.line - 1]
+        facts = "; ".join(filter(None, (_found(graph, match, one) for one in _atoms(clauses))))
+        own = {as_written(name): node for name, node in match.nodes.items() if name not in (outer or match).nodes}
+        bound = {name: word_id(graph, node) for name, node in own.items()}
+        holders = (one for one in self.named if isinstance(one, s.Rule) == (kind == "case") and one.at.contains(at))
+        name = next((one.name for one in holders), "")
+        return Obstacle(kind, at.text, at.file.path, at.line, at.column, source, facts, bound, name)
 
     def _find(
         self, graph: Graph, clauses: Sequence[s.Clause], filters: tuple[s.Filter, ...] = (), fixed: Match | None = None
@@ -175,9 +233,11 @@ def _atoms(clauses: Sequence[s.Clause]) -> Iterator[s.Clause]:
             yield clause
 
 
-def _obstacle(kind: str, at: s.Place, found: str, bound: dict[str, str] | None = None) -> Obstacle:
-    source = at.file.text.split("\n")[at.line - 1]
-    return Obstacle(kind, at.text, at.file.path, at.line, at.column, source, found, bound or {})
+def _self_contained(clauses: Sequence[s.Clause], whole: Scope) -> list[s.Clause]:
+    """Leave out the clauses on nodes and edges of the whole that these do not declare."""
+    scope = Scope().extended(clauses)
+    missing = {*whole.nodes, *whole.edges}.difference(scope.nodes, scope.edges)
+    return [clause for clause in clauses if missing.isdisjoint(mentions(clause, whole))]
 
 
 def _found(graph: Graph, match: Match, clause: s.Clause) -> str:
@@ -190,10 +250,11 @@ def _found(graph: Graph, match: Match, clause: s.Clause) -> str:
     for owner, test in feature_tests(clause):
         for name, feature in [(owner, test.name), *([test.expected] if isinstance(test.expected, s.Field) else [])]:
             if name in nodes or name in match.edges:
-                value, subject = match.value(f"{name}.{feature}"), word(nodes[name]) if name in nodes else name
+                value = match.pattern.reader(s.Field(name, feature))(graph, match.binding)
+                subject = word(nodes[name]) if name in nodes else as_written(name)
                 facts.append(f"{subject} has " + (f"no {feature}" if value is None else f"{feature}={value}"))
             elif name == owner and isinstance(clause, s.NodeClause):
-                facts.append(f"no word is left that could be {name}")
+                facts.append(f"no word is left that could be {as_written(name)}")
     if isinstance(clause, s.EdgeClause):
         source, target = nodes.get(clause.source or ""), nodes.get(clause.target or "")
         edges = [
@@ -207,5 +268,5 @@ def _found(graph: Graph, match: Match, clause: s.Clause) -> str:
             or f"there is no {'edge ' + ends if ends else 'such edge'}"
         )
     if isinstance(clause, s.Relation) and clause.left in nodes and clause.right in nodes:
-        facts.append(f"{clause.left} is {word(nodes[clause.left])} and {clause.right} is {word(nodes[clause.right])}")
+        facts.append(" and ".join(f"{as_written(name)} is {word(nodes[name])}" for name in (clause.left, clause.right)))
     return "; ".join(dict.fromkeys(facts))

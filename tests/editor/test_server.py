@@ -26,6 +26,18 @@ package syntax {
 }
 amend give-13.1 { members { zorp } frame { NP.Agent V NP.Theme } }
 """
+SHARING = """\
+labels taken { obj, iobj }
+table clock from "clock.tsv"
+% It has its own doer.
+pattern has_doer(V) { V -[nsubj]-> * } or { V -[csubj]-> * }
+rule kind {
+  pattern { V -[@taken]-> O [lemma=clock.noun]; !has_doer(V) }
+  case early { with { O << V } commands { O.Fronted = Yes } }
+  else { commands { O.Fronted = No } }
+}
+strat main { Onf(kind) }
+"""
 
 
 class Editor:
@@ -266,7 +278,35 @@ def test_the_outline_keeps_a_broken_rule(editor, uri):
     ]
 
 
-def test_the_manuals_tables_reach_the_glossary():
+@pytest.mark.parametrize(
+    ("word", "offered", "said", "heading"),
+    [
+        ("!has_‸doer", {"has_doer"}, "It has its own doer.", "pattern has_doer(V)"),
+        ("@ta‸ken", {"taken"}, "iobj, obj", "labels taken"),
+        ("=clo‸ck.", {"clock"}, "1 row(s) of noun, unit", "table clock"),
+        ("(ki‸nd", {"kind", "kind.early"}, "case early", "rule kind"),
+        ("clock.no‸un", {"noun", "unit"}, None, None),
+        ("{ ob‸j,", {"obj", "nsubj"}, "the direct object", None),
+        ("  ca‸se", {"case", "else"}, None, None),
+        ("{ V -[cs‸ubj", {"csubj"}, "a subject that is a clause", None),
+    ],
+)
+def test_what_rules_share(editor, uri, tmp_path, word, offered, said, heading):
+    (tmp_path / "clock.tsv").write_text("noun\tunit\nhour\tyes\n")
+    text = SHARING.replace(word.replace("‸", ""), word, 1)
+    assert offered <= {item["label"] for item in editor.at("completion", uri, text)}
+    assert not said or said in editor.at("hover", uri, text)["contents"]["value"]
+    assert not heading or marked(SHARING, editor.at("definition", uri, text)[0]).startswith(heading)
+
+
+def test_the_outline_has_what_rules_share_and_their_cases(editor, uri):
+    editor.type(uri, SHARING.replace("{ obj,", "{ obj"))
+    symbols = editor.ask("textDocument/documentSymbol", textDocument={"uri": uri})
+    assert [one["detail"] for one in symbols] == ["labels", "table", "pattern", "rule", "strat"]
+    assert [one["name"] for one in symbols[3]["children"]] == ["early", "else"]
+
+
+def test_the_glossary_has_the_names_of_the_tree_and_of_the_stages():
     assert {"deep:subj", "slot:obj2", "Marker", "EventStatus", "status:cue", "nsubj", "lemma"} <= glossary().keys()
 
 

@@ -67,6 +67,38 @@ def test_a_guessed_misspelling_is_a_warning(write, text, said):
     assert (severity, said in hint) == ("warning", True)
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("pattern p(V) { V -> * }" + rule("X []"), "nothing uses the pattern `p`"),
+        ("labels core { obj } labels cores { iobj }" + rule("X -[@core]-> Y"), "did you mean `core`"),
+        ('table t from "t.tsv"' + rule("X []"), "nothing uses the table `t`"),
+        ("labels core { obj, nsubjj }" + rule("X -[@core]-> Y"), "did you mean `nsubj`"),
+        ("pattern p(V) { V [upos=VREB] } or { V [upos=AUX] }" + rule("p(X)"), "did you mean `VERB`"),
+        ("pattern p(V) { V -[nsubjj]-> * } or { V -[obj]-> * }" + rule("p(X)"), "did you mean `nsubj`"),
+        ("rule r { pattern { X [] } case a { commands { } } else { commands { } } }", "`else` is never reached"),
+    ],
+)
+def test_what_rules_share_is_checked_once(write, text, said):
+    write("t.tsv", "a\nb\n")
+    ((severity, cause, hint),) = findings(write("plain.grs", text))
+    assert (severity, said in cause + hint) == ("warning", True)
+
+
+def test_one_pattern_on_other_nodes_is_no_repetition(write):
+    rules = rule("X -> Y; p(X); X [!A]", "X.A = a", "without { p(Y) }") + rule(
+        "X -> Y; p(Y); X [!A]", "X.A = b"
+    ).replace(" r ", " s ")
+    assert findings(write("plain.grs", f"pattern p(V) {{ V [upos=VERB] }} package q {{ {rules} }}")) == []
+
+
+def test_a_broken_declaration_is_not_blamed_on_its_uses(write):
+    uses = rule("p(X); X -[@core]-> Y; X.lemma = t.a") + rule("X [").replace(" r ", " s ")
+    text = f"pattern p(V) {{ V [ }}\nlabels core {{ obj iobj }}\ntable t from t.tsv\n{uses}"
+    found = json.loads(run("check", write("plain.grs", text), "--format", "json", status=1).stdout)["findings"]
+    assert [one["line"] for one in found] == [1, 2, 3, 4]
+
+
 def test_in_the_pipeline_it_is_an_error(write):
     rules = "\n".join(text.replace(" r ", f" r{n} ") for n, (text, _) in enumerate(MISSPELT))
     found = findings(write("extra.grs", f"package syntax {{ {rules} }}"), status=1)

@@ -102,6 +102,42 @@ def test_why(trace, rule, said):
     assert [part for part in said if part not in shown] == []
 
 
+SHARING = """pattern described(N) { N -[amod]-> A; A [upos=ADJ] }
+pattern definite(N) { N [upos=PROPN] }
+  or { N -[det]-> D [lemma=the] }
+pattern owned(N) { N -[det]-> D; D [lemma=my] } or { N -[nmod:poss]-> * }
+pattern bare(N) { N [upos=NOUN]; N -> M } without { M [upos=DET] }
+rule unmet { pattern { V -[nsubj]-> S; described(S) } commands { S.Seen = Yes } }
+rule barred { pattern { V -[nsubj]-> S } without { definite(S) } commands { S.Seen = Yes } }
+rule neither { pattern { V -[nsubj]-> S } with { owned(S) } commands { S.Seen = Yes } }
+rule inner { pattern { V -[nsubj]-> S; bare(S) } commands { S.Seen = Yes } }
+rule star { pattern { V -[nsubj]-> S -[det]-> * [lemma=a] } commands { S.Seen = Yes } }
+rule kind {
+  pattern { V -[nsubj]-> S [!Kind] }
+  case known { pattern { S -[det]-> D } commands { S.Kind = known } }
+  case other { pattern { S -> M } commands { S.Kind = other } }
+}
+strat main { Onf(Alt(unmet, barred, neither, inner, star, kind)) }
+"""
+
+
+@pytest.mark.parametrize(
+    ("rule", "said"),
+    [
+        ("unmet", ["the pattern `described` does not match", "this clause of `described` fails  s.grs:1"]),
+        ("barred", ["the pattern `definite` vetoes it", "`definite` blocks it here  s.grs:3", "D=The(1)"]),
+        ("neither", ["s.grs:4", "The(1) has lemma=the", "N -[nmod:poss]-> *"]),
+        ("inner", ["`bare` blocks it here  s.grs:5", "The(1) has upos=DET"]),
+        ("star", ["this clause fails", "The(1) has lemma=the"]),
+        ("kind.other", ["the earlier case `known` takes the match", "s.grs:13", "D=The(1)"]),
+        ("kind", ["why kind.known", "it did fire, at step 1", "why kind.other"]),
+    ],
+)
+def test_why_looks_into_named_patterns_and_earlier_cases(write, rule, said):
+    shown = run("trace", write("a.conllu", tree(CAT)), "--grs", write("s.grs", SHARING), "--why", rule).stdout
+    assert [part for part in said if part not in shown] == [], shown
+
+
 def test_why_for_one_word_and_for_a_disabled_rule():
     command = "trace", SAMPLE, "--sentence", "control", "--why", "slots.nominal.second_object"
     assert "V=sell(7)" in run(*command, "--verb", "sell").stdout

@@ -17,12 +17,15 @@ from grewpy_srl.workbench.editing.glossary import explain, glossary
 from grewpy_srl.workbench.editing.index import Index
 from grewpy_srl.workbench.samples import KEYWORDS
 
+_BLOCKS = "pattern with without global commands"
 _CLASS_PARTS = "members roles frame class prefer remove only means"
 _KEYWORDS = {
-    "package": "rule package strat words include import class amend remove define",
-    "rule": "pattern with without global commands",
+    "package": "rule package strat words labels pattern or table include import class amend remove define sense",
+    "rule": f"{_BLOCKS} case else",
+    "case": _BLOCKS,
+    "else": _BLOCKS,
     "commands": "add_edge del_edge shift shift_in shift_out add_node del_node del_feat append_feats prepend_feats "
-    "unorder insert",
+    "unorder insert move_edge",
     "class": _CLASS_PARTS,
     "amend": _CLASS_PARTS,
     "samples": " ".join(KEYWORDS),
@@ -57,8 +60,15 @@ def _names(word: Word, index: Index) -> Iterable[str]:
     match word.kind, word.owner:
         case Kind.KEYWORD, block:
             return _KEYWORDS.get(block, "").split()
-        case Kind.SET, _:
-            return index.rules.word_sets.words
+        case Kind.SET, place:
+            keyword = "labels" if place in ("-[", "=[", "labels") else "words"
+            return [one.name for one in index.rules.tree.word_sets if one.keyword == keyword]
+        case Kind.PATTERN, _:
+            return [one.name for one in index.rules.tree.patterns]
+        case Kind.TABLE, _:
+            return index.rules.shared.tables
+        case Kind.FEATURE, table if table in index.rules.shared.tables:
+            return index.rules.shared.tables[table].fields
         case Kind.LABEL, _:
             universal = known.RELATIONS & glossary().keys() if index.rules.config.name == "ud" else ()
             return [*index.labels, *universal]

@@ -16,6 +16,8 @@ class Kind(Enum):
     KEYWORD = auto()
     FILE = auto()
     SET = auto()
+    PATTERN = auto()
+    TABLE = auto()
     LABEL = auto()
     FEATURE = auto()
     VALUE = auto()
@@ -31,32 +33,40 @@ class Word(NamedTuple):
     kind: Kind
     at: Place
     owner: str = ""
-    """The feature of a value; the block of a keyword."""
+    """The feature of a value; what stands before the dot of a feature; the `-[` before a set; else the block."""
 
 
 _NAME, _LABEL, _DOTTED, _QUOTED = r"[\w'$-]*", r"[\w:/@$.'-]*", r"[\w.'-]*", r'[^"\n]*'
 _VALUE = r"""(?P<owner>\w+) \s* (?:=|<>) \s* (?: (?:"[^"\n]*"|[\w@'$-]+) \s*\|\s* )*"""
-_CLAUSES, _VERBS = "pattern with without global commands has lacks", "members prefer only words"
+_CLAUSES, _VERBS = "pattern or with without global commands has lacks", "members prefer only words"
 # The kind, the blocks that it stands in (any, if none is given), the text before it, and its own spelling.
 _CONTEXTS = [
     (Kind.FILE, "", r'\b(?:include|import|from|model) \s* "', _QUOTED),
+    (Kind.SET, _CLAUSES, r"(?P<owner>[-=]\[) [^\]\n]* (?<!\w) @", _NAME),
+    (Kind.LABEL, "labels", r"[{,] \s* (?!@)", _LABEL),
     (Kind.LABEL, _CLAUSES, r"[-=]\[ \^? (?:[^\]\n=]*\|)? \s*", _LABEL),
     (Kind.NOTHING, _CLAUSES, r"[-=]\[ [^\]\n]*", ""),
     (Kind.SET, "", "@", _NAME),
     (Kind.VALUE, _CLAUSES, _VALUE + '"', _QUOTED),
-    (Kind.FEATURE, _CLAUSES, r"(?: [\[,] \s* !? \s* | \w\. )", _NAME),
+    (Kind.FEATURE, _CLAUSES, r"(?P<owner>\w+) \.", _NAME),
+    (Kind.NOTHING, _CLAUSES, r"\w \s* \( [\w\s,'$-]*", ""),
+    (Kind.FEATURE, _CLAUSES, r"[\[,] \s* !? \s*", _NAME),
     (Kind.VALUE, _CLAUSES, _VALUE, _NAME),
     (Kind.CLASS, "", r"\b(?:amend|class) \s+ (?:[\w.'-]+ \s*\|\s*)*", _DOTTED),
     (Kind.ROLE, "frame", r"\b[A-Z]+\.", _NAME),
     (Kind.ROLE, "roles", r"(?: [{,] \s* | :.*[ ] )", _NAME),
     (Kind.VERB, _VERBS, r'[{,] \s* "', _QUOTED),
     (Kind.VERB, _VERBS, r"[{,] \s*", _NAME),
-    (Kind.SET, "", r"\bwords [ ]+", _NAME),
+    (Kind.SET, "", r"\b(?P<owner>words|labels) [ ]+", _NAME),
+    (Kind.PATTERN, "pattern or with without", r"[{;] \s* !? \s*", _NAME),
+    (Kind.PATTERN, "package", r"\bpattern [ ]+", _NAME),
+    (Kind.TABLE, "package", r"\btable [ ]+", _NAME),
     (Kind.RULE, "strat leaves", r"[\s{(,]", _DOTTED),
     (Kind.KEYWORD, "", r"(?: ^ | [{};] ) \s*", r"\w*"),
 ]
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|%.*')
-_BRACE = re.compile(r"\b(rule|strat|package|class|amend|words|define)[ \t][^{}\n]*\s*\{|\b(\w+)\s*\{|[{}]")
+_NAMED_BLOCKS = "rule|case|strat|package|class|amend|words|labels|pattern|define|sense"
+_BRACE = re.compile(rf"\b({_NAMED_BLOCKS})[ \t][^{{}}\n]*\s*\{{|\b(\w+)\s*\{{|[{{}}]")
 _LOOK_BACK = 400
 
 
@@ -77,6 +87,8 @@ def word_at(file: File, offset: int, in_samples: bool = False) -> Word:
             if found := pattern.search(before, max(0, len(before) - _LOOK_BACK)):
                 rest = re.compile(spelling).match(file.text, offset)
                 at = Place(file, offset - len(found["word"]), rest.end() if rest else offset)
+                if kind in (Kind.PATTERN, Kind.VALUE) and file.text.startswith(".", at.end):
+                    return Word(Kind.TABLE, at)
                 return Word(kind, at, found.groupdict().get("owner", block))
     return nothing
 

@@ -1,4 +1,4 @@
-"""What edges, features and tags mean: the rows of the manual's tables, and of rules/glossary.md for UD's own."""
+"""What edges and features mean: the rows of the tables in rules/glossary.md."""
 
 from __future__ import annotations
 
@@ -8,8 +8,6 @@ from functools import cache
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.resources import RULES
 
-_PAGES = (RULES / "glossary.md", RULES.parent / "docs" / "pipeline.md", RULES.parent / "docs" / "status.md")
-_TABLE = re.compile(r"^\| (?:edge|feature|tag|on a predicate) \|.*meaning \|\n\|.*\n((?:\|.*\n)+)", re.MULTILINE)
 # The tables give one example of these families, which stands for any.
 _OPEN = (f"{v.SLOT}:obl:", f"{v.DEEP}:obl:", f"{v.MODIFIER}:", f"{v.ROLE}:", f"{v.WORD}:")
 
@@ -18,12 +16,12 @@ _OPEN = (f"{v.SLOT}:obl:", f"{v.DEEP}:obl:", f"{v.MODIFIER}:", f"{v.ROLE}:", f"{
 def glossary() -> dict[str, str]:
     """Return the row of each name, as a line of Markdown."""
     rows: dict[str, str] = {}
-    for page in _PAGES:
-        for line in "".join(_TABLE.findall(page.read_text(encoding="utf-8"))).splitlines():
+    for line in (RULES / "glossary.md").read_text(encoding="utf-8").splitlines():
+        if line.startswith("| `"):
             names, *owner, meaning = line[2:-2].split(" | ")
             row = f"{names} on {owner[0]}: {meaning}" if owner else f"{names}: {meaning}"
             for name in re.findall(r"`(.*?)`", names):
-                rows.setdefault(name, re.sub(r"\[(.*?)\]\(.*?\)", r"\1", row))
+                rows.setdefault(name, row)
     return rows
 
 

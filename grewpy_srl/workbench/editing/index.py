@@ -32,7 +32,10 @@ class Index:
         strats = [
             (package, one)
             for package, one in self.rules.tree.root.walk()
-            if not isinstance(one, Package) and one.at.file.text == at.file.text and one.at.start <= at.start
+            if not isinstance(one, Package)
+            and not package.rule
+            and one.at.file.text == at.file.text
+            and one.at.start <= at.start
         ]
         return max(strats, key=lambda pair: pair[1].at.start)[0] if strats else self.rules.tree.root
 

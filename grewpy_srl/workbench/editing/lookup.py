@@ -36,6 +36,10 @@ def definitions(word: Word, index: Index) -> list[s.Place]:
             return [rule.at for rule in _makers(word, index)]
         case Kind.SET:
             return [one.at for one in index.rules.tree.word_sets if one.name == name]
+        case Kind.PATTERN:
+            return [one.at for one in index.rules.tree.patterns if one.name == name]
+        case Kind.TABLE:
+            return [one.at for one in index.rules.tree.tables if one.name == name]
         case Kind.CLASS if lexicon and (verb_class := lexicon.get(name)):
             return [verb_class.at]
         case Kind.VERB if lexicon:
@@ -58,6 +62,8 @@ def _makers(word: Word, index: Index) -> list[Rule]:
 def _declarations(word: Word, index: Index) -> list[s.Place]:
     """A package has no one place, since files add to it: its members stand for it."""
     if found := index.package_at(word.at).find(word.at.text):
+        if isinstance(found[1], Package) and found[1].rule:
+            return [found[1].rule.at]
         members = [one for _, one in found[1].walk()] if isinstance(found[1], Package) else [found[1]]
         return [one.at for one in members if not isinstance(one, Package)]
     with suppress(RuleError):
@@ -75,12 +81,16 @@ def _paragraphs(word: Word, index: Index) -> Iterator[str]:
                 yield "" if rows else _comment(rules[0].at)
         case Kind.VALUE if word.owner == "upos":
             yield from explain(name)
-        case Kind.SET if name in index.rules.word_sets.words:
+        case Kind.SET if name in index.rules.shared.sets.words:
             yield from map(_comment, definitions(word, index))
-            yield _listed(sorted(index.rules.word_sets.words[name]), _WORDS_SHOWN)
+            yield _listed(sorted(index.rules.shared.sets.words[name]), _WORDS_SHOWN)
+        case Kind.TABLE if table := index.rules.shared.tables.get(name):
+            yield from _declared(definitions(word, index))
+            yield f"{len(table.rows):,} row(s) of " + _listed(table.fields, _WORDS_SHOWN)
+        case Kind.PATTERN:
+            yield from _declared(definitions(word, index))
         case Kind.RULE if len(places := definitions(word, index)) == 1:
-            yield _comment(places[0])
-            yield _code(places[0].text)
+            yield from _declared(places)
         case Kind.CLASS if labeller and (verb_class := labeller.lexicon.get(name)):
             (entry,) = describe_class(labeller, verb_class)["classes"]
             yield _listed(entry["members"], _WORDS_SHOWN)
@@ -91,6 +101,11 @@ def _paragraphs(word: Word, index: Index) -> Iterator[str]:
                     borrowed = f", borrowed from {_plain(entry['borrowed_from'])}" if entry["borrowed_from"] else ""
                     roles = ", ".join(role.partition(" ")[0] for role in entry["roles"])
                     yield f"**{_plain(entry['class'])}** ({entry['prior']:.0%}{borrowed}): {_plain(roles)}"
+
+
+def _declared(places: list[s.Place]) -> Iterator[str]:
+    for at in places:
+        yield from (_comment(at), _code(at.text))
 
 
 def _comment(at: s.Place) -> str:

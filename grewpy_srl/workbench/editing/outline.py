@@ -44,4 +44,8 @@ def _heading(one: s.Declaration) -> Heading:
             return Heading(one.kind, one.path, one.at)
         case s.Broken():
             return Heading(one.keyword, one.name, one.at)
-    return Heading({s.Rule: "rule", s.Strat: "strat", s.WordSet: "words"}[type(one)], one.name, one.at)
+        case s.Rule():
+            return Heading("rule", one.name, one.at, tuple(Heading("case", case.name, case.at) for case in one.cases))
+        case s.WordSet():
+            return Heading(one.keyword, one.name, one.at)
+    return Heading({s.Strat: "strat", s.NamedPattern: "pattern", s.LexiconPart: "table"}[type(one)], one.name, one.at)
