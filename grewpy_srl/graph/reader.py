@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NoReturn
 
@@ -19,7 +19,11 @@ from grewpy_srl.graph.source import Source as Source
 MAX_WORDS = 10_000
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 ABSENT = ("_", "")
+TOKEN_RANGE = "TokenRange"
 
+_Tags = tuple[str, str, str, str]  # UPOS, XPOS, FEATS and MISC
+_OFFSETS = f"{TOKEN_RANGE}="
+_OWN = "\0"  # In a template, it stands for the word's own value. No cell can hold it.
 _NEVER_ITEMS = COLUMN_FEATURES - {"wordform"}
 _NUMBERS = [str(number) for number in range(MAX_WORDS + 2)]
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
@@ -43,7 +47,7 @@ def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attr
     """
     graph = Graph()
     graph.config = config
-    graph.source = source = Source(block, block.text.split("\n"))
+    graph.source = source = Source(block, block.text.split("\n"), partial(_plain_features, block, config, attributes))
     check_encoding(block)
     nodes, ranges = _read_rows(source, enhanced)
     _add_nodes(graph, source, attributes or not config.keeps_columns, ("_",) if enhanced else ABSENT)
@@ -52,13 +56,20 @@ def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attr
     if not block.text.isascii() and not unicodedata.is_normalized("NFC", block.text):
         for features in graph.features.values():
             features.update({name: unicodedata.normalize("NFC", value) for name, value in features.items()})
-    source.features = list(map(dict.copy, graph.features.values()))[1:]
-    if enhanced and (
-        not config.keeps_columns or not all(map(all, source.rows)) or _FINAL_BAR.search(block.text + "\n")
-    ):
-        _note_irregular(source, config)
+    if enhanced:
+        source.features = _copied_features(graph)
+        if not config.keeps_columns or not all(map(all, source.rows)) or _FINAL_BAR.search(block.text + "\n"):
+            _note_irregular(source, config)
     _add_edges(graph, source, nodes, enhanced)
     return graph
+
+
+def _plain_features(block: Block, config: Config, attributes: bool) -> list[dict[str, str]]:
+    return _copied_features(read_graph(block, config, enhanced=False, attributes=attributes))
+
+
+def _copied_features(graph: Graph) -> list[dict[str, str]]:
+    return list(map(dict.copy, graph.features.values()))[1:]
 
 
 def check_encoding(block: Block, kind: type[Error] = CorpusError, hint: str = "save the file as UTF-8") -> None:
@@ -129,23 +140,27 @@ def _refuse_line(source: Source, index: int, found: int) -> NoReturn:
 
 def _add_nodes(graph: Graph, source: Source, attributes: bool, absent: tuple[str, ...]) -> None:
     count = len(source.rows) + 1
-    nodes, parsed = graph.features, _ATTRIBUTES[graph.config]
+    nodes, templates = graph.features, _TEMPLATES[graph.config, absent]
     nodes[ANCHOR] = {"form": "__0__"}
     dependents, heads, unordered = graph.dependents, graph.heads, []
     dependents[ANCHOR], heads[ANCHOR] = {}, {}
+    has_offsets = attributes and _OFFSETS in source.block.text
     for node, cells in enumerate(source.rows, 1):
-        form, lemma, upos, xpos = cells[FORM], cells[LEMMA], cells[UPOS], cells[XPOS]
-        text = "UNDERSCORE" if form == "_" else form
-        features = {"form": form, "textform": text, "wordform": text, "lemma": lemma, "upos": upos, "xpos": xpos}
+        if has_offsets:
+            features = _with_offsets(templates, cells)
+        elif attributes:
+            features = templates[cells[UPOS], cells[XPOS], cells[FEATS], cells[MISC]].copy()
+        else:
+            features = templates[cells[UPOS], cells[XPOS], "_", "_"].copy()
         nodes[node], dependents[node], heads[node] = features, {}, {}
-        if lemma in absent:
+        features["form"] = form = cells[FORM]
+        features["textform"] = text = "UNDERSCORE" if form == "_" else form
+        if features["wordform"] is _OWN:
+            features["wordform"] = text
+        if cells[LEMMA] in absent:
             del features["lemma"]
-        if upos in absent:
-            del features["upos"]
-        if xpos in absent:
-            del features["xpos"]
-        if attributes and (cells[FEATS] != "_" or cells[MISC] != "_"):
-            features.update(parsed[cells[FEATS], cells[MISC]])
+        else:
+            features["lemma"] = cells[LEMMA]
         if not cells[ID].isdigit():
             if "." in cells[ID]:
                 features.update(textform="_", wordform=EMPTY)
@@ -156,6 +171,17 @@ def _add_nodes(graph: Graph, source: Source, attributes: bool, absent: tuple[str
     graph.word_order = order
     graph.position.update(zip(order, range(count), strict=False))
     graph.next_node = count
+
+
+def _with_offsets(templates: Mapping[_Tags, dict[str, str]], cells: list[str]) -> dict[str, str]:
+    """Each word has offsets of its own, so they are left out of the template where they end the cell."""
+    start, name, offsets = cells[MISC].partition(_OFFSETS)
+    if offsets.replace(":", "").isdigit():
+        features = templates[cells[UPOS], cells[XPOS], cells[FEATS], start + name + _OWN].copy()
+        if features.get(TOKEN_RANGE) == _OWN:
+            features[TOKEN_RANGE] = offsets
+            return features
+    return templates[cells[UPOS], cells[XPOS], cells[FEATS], cells[MISC]].copy()
 
 
 def _add_token(graph: Graph, source: Source, index: int, cells: list[str], words: list[int | None]) -> None:
@@ -240,9 +266,11 @@ def misc_features(cell: str, feats: dict[str, str], config: Config = UD) -> dict
     return features if len(features) == len(pairs) else {RAW_MISC: cell}
 
 
-def _attributes(config: Config, cells: tuple[str, str]) -> dict[str, str]:
-    feats = _FEATS[cells[0], config]
-    return feats | misc_features(cells[1], feats, config)
+def _template(config: Config, absent: tuple[str, ...], cells: _Tags) -> dict[str, str]:
+    """Return the features that many words share, with places for those that each has for itself."""
+    tags = {name: tag for name, tag in (("upos", cells[0]), ("xpos", cells[1])) if tag not in absent}
+    own, feats = dict.fromkeys(("form", "textform", "wordform", "lemma"), _OWN), _FEATS[cells[2], config]
+    return own | tags | feats | misc_features(cells[3], feats, config)
 
 
 def _plain_label(config: Config, cell: str) -> str | None:
@@ -261,6 +289,6 @@ _DEPS: Memo[Config, Memo[str, list[tuple[str, str]]]] = Memo(
 )
 _PLAIN: Memo[Config, Memo[str, str | None]] = Memo(lambda config: Memo(partial(_plain_label, config)))
 _FEATS: Memo[tuple[str, Config], dict[str, str]] = Memo(lambda key: feats_features(*key))
-_ATTRIBUTES: Memo[Config, Memo[tuple[str, str], dict[str, str]]] = Memo(
-    lambda config: Memo(partial(_attributes, config), 5000)
+_TEMPLATES: Memo[tuple[Config, tuple[str, ...]], Memo[_Tags, dict[str, str]]] = Memo(
+    lambda key: Memo(partial(_template, *key), 5000)
 )

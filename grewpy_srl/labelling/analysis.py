@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -107,8 +107,8 @@ class Analyser:
 
     def _predicate(self, graph: Graph, clause: Clause) -> Analysed:
         if clause.parts and self.senses.is_listed(clause.lemma):  # Its particle is then no modifier.
-            clause = clause._replace(
-                modifiers={h: kind for h, kind in clause.modifiers.items() if h not in clause.parts}
+            clause = replace(
+                clause, modifiers={h: kind for h, kind in clause.modifiers.items() if h not in clause.parts}
             )
         plain, known = self._decide(graph, clause), self.senses.expressions[clause.base]
         if not known or v.CLASS in graph.features[clause.verb]:

@@ -80,7 +80,7 @@ def _verb(labeller: Labeller, analysis: Analysis, verb: Analysed, predicate: Pre
     scored.sort(key=lambda one: one.reading != decision.reading)
     frames = []
     for one in scored:
-        sense, fit = one.reading
+        sense, fit = one.reading.sense, one.reading.fit
         verdict = "chosen" if one is scored[0] else _why_lost(one, scored[0], clause, labeller.settings.weights.margin)
         roles = list(one.roles)
         at = fit.frame.syntax.at

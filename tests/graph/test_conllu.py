@@ -151,3 +151,18 @@ def test_blocks_keep_every_line_and_its_number_wherever_a_read_ends(lines, strea
 )
 def test_a_label_keeps_its_features(config, features):
     assert CONFIGS[config].features[CONFIGS[config].label(features)] == features
+
+
+@pytest.mark.parametrize(
+    ("misc", "expected"),
+    [
+        ("SpaceAfter=No|TokenRange=3:7", {"SpaceAfter": "No", "TokenRange": "3:7"}),
+        ("TokenRange=3:7|SpaceAfter=No", {"SpaceAfter": "No", "TokenRange": "3:7"}),
+        ("OldTokenRange=3:7", {"OldTokenRange": "3:7"}),
+        ("odd|TokenRange=3:7", {"__RAW_MISC__": "odd|TokenRange=3:7"}),
+    ],
+)
+def test_each_word_keeps_its_own_offsets(misc, expected):
+    (graph,) = read_graphs(f"1\ta\t_\t_\t_\t_\t_\t_\t_\t{misc}\n2\tb\t_\t_\t_\t_\t_\t_\t_\t{misc.replace('3', '5')}\n")
+    assert graph.features[1] == dict.fromkeys(("form", "textform", "wordform"), "a") | expected
+    assert graph.features[2].items() >= {(name, value.replace("3", "5")) for name, value in expected.items()}

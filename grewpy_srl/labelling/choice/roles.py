@@ -16,6 +16,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
+from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
@@ -30,6 +32,7 @@ from grewpy_srl.lexicon.classes import top_number
 
 # Each reason to doubt a role multiplies its confidence by this.
 _DOUBT = 0.75
+_TOTAL, _FIT = attrgetter("total"), attrgetter("fit")
 _IN_TREE: Memo[str, bool] = Memo(lambda label: LABELS[label].family not in FAMILIES)
 
 # All that a choice knows of the phrase in a slot: its kind of noun; its lemma, if a model asks for that; whether it
@@ -37,7 +40,8 @@ _IN_TREE: Memo[str, bool] = Memo(lambda label: LABELS[label].family not in FAMIL
 Filler = tuple[str, str, bool, str | None]
 
 
-class Scored(NamedTuple):
+@dataclass(slots=True)
+class Scored:
     """A reading with its score, and the parts of that."""
 
     total: float
@@ -48,7 +52,8 @@ class Scored(NamedTuple):
     reading: Reading
 
 
-class Verdict(NamedTuple):
+@dataclass(slots=True)
+class Verdict:
     """What became of one slot."""
 
     role: str | None = None
@@ -86,11 +91,11 @@ class Chooser:
     def fillers(self, graph: Graph, clause: Clause) -> tuple[Filler, ...]:
         fillers, kind, in_tree = [], self.restrictions.kind, _IN_TREE.__getitem__
         below, above = graph.dependents[clause.verb], graph.heads[clause.verb]
-        for head, slot in zip(clause.heads, clause.slots, strict=True):
+        for index, head in enumerate(clause.heads):
             lemma, tag = (features := graph.features[head]).get("lemma"), features.get("upos")
-            linked = any(map(in_tree, below[head])) or any(map(in_tree, above.get(head, ())))
+            linked = any(map(in_tree, below[head])) or (head in above and any(map(in_tree, above[head])))
             word = lemma if lemma and self._needs_heads else ""
-            fillers.append((kind[slot.type, lemma, tag], word, not linked, clause.roles.get(head)))
+            fillers.append((kind[clause.slots[index].type, lemma, tag], word, not linked, clause.roles.get(head)))
         return tuple(fillers)
 
     def score(self, readings: list[Reading], fillers: tuple[Filler, ...], favoured: Collection[str]) -> list[Scored]:
@@ -103,7 +108,7 @@ class Chooser:
         known = [(index, filler[0]) for index, filler in enumerate(fillers) if filler[0]]
         tested = "restrictions" in self.models
         for reading in readings:
-            sense, fit = reading
+            sense, fit = reading.sense, reading.fit
             broken: tuple[str, ...] = ()
             cost = 0.0
             for index, kind in known:
@@ -122,7 +127,7 @@ class Chooser:
             prior = weights.prior * math.log(sense.prior)
             total = value + prior - cost
             scored.append(Scored(total, value, prior, broken, fit.roles, reading))
-        scored.sort(key=_total, reverse=True)
+        scored.sort(key=_TOTAL, reverse=True)
         return scored
 
     def decide(
@@ -137,6 +142,7 @@ class Chooser:
         top = scored[0].total
         proposals = left = [one for one in scored if one.total >= top - self.weights.margin]
         odds = [math.exp(one.total - top) for one in scored]
+        all_odds = sum(odds)
         verb_class, verdicts, settled_by = scored[0].reading.sense.verb_class.top.name, [], None
         for index, slot in enumerate(clause.slots):
             candidates = _roles(proposals, index)
@@ -151,11 +157,17 @@ class Chooser:
                 verdicts.append(Verdict(None, None, 0.0, candidates, context))
                 continue
             settled_by = source or settled_by
-            source = settled_by if len(candidates) > 1 and settled_by else self._source(scored, index, role)
+            own, rivals, weight = [], [], 0.0
+            for number, one in enumerate(scored):
+                if one.roles[index] == role:
+                    own.append(one)
+                    weight += odds[number]
+                elif one.roles[index]:
+                    rivals.append(one)
+            source = settled_by if len(candidates) > 1 and settled_by else self._source(own, rivals)
             if len(left) > 1:
                 left = [one for one in left if one.roles[index] == role]
-            share = sum([odd for odd, one in zip(odds, scored, strict=True) if one.roles[index] == role]) / sum(odds)
-            confidence = round(share * _trust(clause.lemma, slot, understood, left[0].reading, index), 2)
+            confidence = round(weight / all_odds * _trust(clause.lemma, slot, understood, left[0].reading, index), 2)
             verdicts.append(Verdict(role, source, confidence, candidates, context, choice))
         return Decision(left[0].reading, tuple(verdicts))
 
@@ -168,21 +180,14 @@ class Chooser:
             return names[choice.role], choice.level, choice
         return (roles[0], "frame-order", None) if "frame-order" in self.models else (None, None, None)
 
-    def _source(self, scored: list[Scored], index: int, winner: str) -> str:
-        """Name the least evidence that leaves the slot with the winning role alone."""
-        rivals = [one for one in scored if one.roles[index] not in (winner, None)]
-        if not rivals:
-            return "frame"
-        own, margin = [one for one in scored if one.roles[index] == winner], self.weights.margin
-        if max([one.fit for one in rivals]) < max([one.fit for one in own]) - margin:
+    def _source(self, own: list[Scored], rivals: list[Scored]) -> str:
+        """Name the least evidence that puts the readings that give a slot its role above those that give another."""
+        margin = self.weights.margin
+        if not rivals or max(map(_FIT, rivals)) < max(map(_FIT, own)) - margin:
             return "frame"
         if max([one.fit + one.prior for one in rivals]) < max([one.fit + one.prior for one in own]) - margin:
             return "class-prior"
         return "restrictions"
-
-
-def _total(scored: Scored) -> float:
-    return scored.total
 
 
 def _roles(scored: list[Scored], index: int) -> tuple[str, ...]:
@@ -194,7 +199,7 @@ def _roles(scored: list[Scored], index: int) -> tuple[str, ...]:
 
 def _trust(lemma: str, slot: Slot, understood: bool, reading: Reading, index: int) -> float:
     """Return how far a role is trusted, apart from the competition of other readings."""
-    sense, fit = reading
+    sense, fit = reading.sense, reading.fit
     filling = fit.fillings[index]
     another_verb = sense.borrowed or (sense.verb != lemma and sense.verb.replace("-", " ") != lemma.replace("-", " "))
     doubts = understood, filling is None or filling.how != EXACT, not slot.sure, bool(fit.missing), another_verb

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Graph
@@ -30,11 +29,16 @@ def _slot(key: tuple[str, bool]) -> Slot:
 
 SLOTS: Memo[tuple[str, bool], Slot] = Memo(_slot)
 _IS_ROLE: Memo[str, bool] = Memo(lambda label: v.LABELS[label].family == v.ROLE)
+# The family and the name of an edge that the rules add; nothing for one of the tree.
+_ADDED: Memo[str, tuple[str, str]] = Memo(
+    lambda label: one[:2] if (one := v.LABELS[label]).family in v.FAMILIES else ("", "")
+)
 _NO_WORDS: frozenset[str] = frozenset()
 _NO_PARTS: tuple[int, ...] = ()
 
 
-class Clause(NamedTuple):
+@dataclass(slots=True)
+class Clause:
     """One way to read a predicate and the phrases around it."""
 
     verb: int
@@ -69,26 +73,31 @@ def predicates(graph: Graph, last_word: int) -> list[int]:
 def auxiliaries(graph: Graph, last_word: int) -> list[int]:
     """Return the words that have only a `Sense`: PropBank counts "have" in "have to go"."""
     nodes = {node for nodes in graph.index(v.SENSE).values() for node in nodes}
-    return _words_and_copies(graph, nodes.difference(predicates(graph, last_word)), last_word) if nodes else []
+    return _words_and_copies(graph, nodes.difference(predicates(graph, last_word)), last_word)
 
 
 def _words_and_copies(graph: Graph, nodes: set[int], last_word: int) -> list[int]:
+    if not nodes or 0 < min(nodes) <= max(nodes) <= last_word:
+        return sorted(nodes)
     copies = {node for node, word in graph.by_label.get(v.COPY, ()) if 0 < word <= last_word}
     return sorted(node for node in nodes if 0 < node <= last_word or node in copies)
 
 
 def read_clause(graph: Graph, verb: int, last_word: int) -> Clause:
     """Nodes that are not words of the input, up to `last_word`, cannot be arguments."""
-    features, parsed = graph.features[verb], v.LABELS
+    features, parsed = graph.features[verb], _ADDED
     base = features.get(v.VERB) or features.get("lemma") or features.get("form", "")
     labels: dict[int, str] = {}
     modifiers: dict[int, str] = {}
     roles: dict[int, str] = {}
     lemma, words, parts, cue, source = features.get(v.PHRASAL, base), _NO_WORDS, _NO_PARTS, 0, 0
-    for head, edges in sorted(graph.dependents[verb].items()):
+    dependents = graph.dependents[verb]
+    for head in sorted(dependents):
         if 0 < head <= last_word:
-            for label in edges:
-                family, name, _ = parsed[label]
+            for label in dependents[head]:
+                family, name = parsed[label]
+                if not family:
+                    continue
                 if family == v.SLOT:
                     labels[head] = label  # The last edge added counts, so that a user's rule can overrule.
                 elif family == v.MODIFIER:

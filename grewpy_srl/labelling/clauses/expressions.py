@@ -6,6 +6,7 @@ Its words are found among the verb's dependents, so they may stand anywhere: "th
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from grewpy_srl.graph import Graph
@@ -28,8 +29,10 @@ def expressions_in(graph: Graph, clause: Clause, known: Expressions) -> list[Exp
     """Return each reading of a clause as one of its verb's expressions, the longest first."""
     features = graph.features
     last_words = {features[node].get("form", "").lower() for node in graph.dependents[clause.verb]}
-    last_words.update(_preposition(slot)[-1] for slot in clause.slots if slot.name.startswith(v.OBLIQUE))
-    candidates = [words for last in last_words.intersection(known) for words in known[last]]
+    last_words.update([_preposition(slot)[-1] for slot in clause.slots if slot.name.startswith(v.OBLIQUE)])
+    if known.keys().isdisjoint(last_words):
+        return []
+    candidates = [words for last in last_words if last in known for words in known[last]]
     candidates.sort(key=lambda words: (-len(words), words))
     found = (_read_as(graph, clause, words) for words in candidates if " ".join((clause.base, *words)) != clause.lemma)
     return [expression for expression in found if expression]
@@ -56,7 +59,8 @@ def _read_as(graph: Graph, clause: Clause, words: tuple[str, ...]) -> Expression
     modifiers = {head: kind for head, kind in clause.modifiers.items() if head not in parts}
     if governed is not None:
         modifiers.pop(clause.heads[governed], None)
-    read = clause._replace(
+    read = replace(
+        clause,
         lemma=" ".join((clause.base, *words)),
         heads=tuple(free),
         slots=tuple(free.values()),

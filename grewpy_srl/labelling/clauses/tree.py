@@ -61,6 +61,8 @@ class Tree:
         """Return the dependent of `head` under which `node` lies, or 0."""
         if not self.first[head] <= node <= self.last[head]:
             return 0
+        if self.parent[node] == head:
+            return node
         number, size = self._preorder
         return next((n for n in self.children[head] if number[n] <= number[node] < number[n] + size[n]), 0)
 

@@ -15,7 +15,7 @@ from grewpy_srl.labelling import vocabulary as v
 if TYPE_CHECKING:
     from conllu import TokenList
 
-_RANGE = re.compile(r"(?:^|\|)TokenRange=([0-9]{1,15}):([0-9]{1,15})")
+_RANGE = re.compile(r"TokenRange=(?<![^|]TokenRange=)([0-9]{1,15}):([0-9]{1,15})")
 
 
 def straight(text: str) -> str:
@@ -24,9 +24,12 @@ def straight(text: str) -> str:
 
 def plain_spelling(word: str) -> str:
     """Return a word as the lexicon spells it: in lower case, with a straight apostrophe and no ligature."""
+    if word.isascii():
+        return word.strip().lower()
     return straight(unicodedata.normalize("NFKC", word.strip().lower()).replace("\N{SOFT HYPHEN}", ""))
 
 
+_OUR_ITEMS = [f"{name}=" for name in v.MISC_ITEMS]
 _LEMMAS: Memo[str, str] = Memo(plain_spelling)
 _TAGS: Memo[str, str] = Memo(lambda tag: tag.strip().upper())
 
@@ -49,7 +52,7 @@ def read_forest(block: Block) -> Graph:
             walked_from[node], node = start, head_of.get(node, 0)
         if walked_from[node] == start:
             raise source.error(source.row_lines[node - 1], "the heads form a cycle", "labelling needs a tree")
-    labelled = any(f"{name}=" in block.text for name in v.MISC_ITEMS)
+    labelled = any(map(block.text.__contains__, _OUR_ITEMS))
     for features in graph.features.values():
         if "lemma" in features:
             features["lemma"] = _LEMMAS[features["lemma"]]
@@ -100,5 +103,6 @@ class Words:
         text = self.forms[end - 1] if start == end else self.text(start, end)
         if not self.has_offsets:
             return text, None
-        first, last = _RANGE.search(self.rows[start - 1][MISC]), _RANGE.search(self.rows[end - 1][MISC])
+        first = _RANGE.search(self.rows[start - 1][MISC])
+        last = first if start == end else _RANGE.search(self.rows[end - 1][MISC])
         return text, (int(first[1]), int(last[2])) if first and last else None

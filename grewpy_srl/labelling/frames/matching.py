@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import compress, filterfalse
+from operator import attrgetter
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.labelling.clauses.clause import Clause, Slot
@@ -19,9 +20,11 @@ from grewpy_srl.lexicon.definitions import Definitions
 # type; as another frame of the class lists it; by the preposition that usually marks the role.
 EXACT, PLACE, LOOSE, BORROWED, MARKED = "exact", "place", "loose", "borrowed", "marked"
 _FITS_KEPT = 4  # of each class
+_RANK = attrgetter("decisive", "score")
 
 
-class Filling(NamedTuple):
+@dataclass(slots=True)
+class Filling:
     """A role that a slot can take, and what that adds to the frame's score."""
 
     role: str
@@ -32,7 +35,8 @@ class Filling(NamedTuple):
     literal: bool
 
 
-class Fit(NamedTuple):
+@dataclass(slots=True)
+class Fit:
     """One frame against one clause. `fillings` and `roles` have an entry for each slot."""
 
     frame: Frame
@@ -44,7 +48,8 @@ class Fit(NamedTuple):
     """Whether the frame is one for this verb `only`, and fits in full: a construction that shows the sense."""
 
 
-class Reading(NamedTuple):
+@dataclass(slots=True)
+class Reading:
     """A class of the verb, with one of its frames."""
 
     sense: Sense
@@ -60,12 +65,34 @@ class _FrameInClass:
 
 
 @dataclass(eq=False, slots=True)
+class _Use:
+    """All that a class can tell of a slot. Slots that it cannot tell apart share one, and so share their fits."""
+
+    shapes: frozenset[Shape]
+    """Those that take the slot."""
+    borrowable: list[tuple[int, Filling]]
+    """Each with its rank."""
+    is_subject: bool
+    is_dispensable: bool
+
+
 class _ClassFrames:
     """The frames of a class that a verb can use, and the fillings that any of them may borrow."""
 
-    frames: list[_FrameInClass]
-    borrowable: Memo[Slot, list[tuple[int, Filling]]]
-    """Those that take a slot, each with its rank."""
+    def __init__(self, frames: list[_FrameInClass], borrowed: list[Filling]) -> None:
+        self.frames, self._borrowed = frames, list(enumerate(borrowed))
+        self._shapes = list({one.shape for frame in frames for one in frame.fillings} | {one.shape for one in borrowed})
+        self._uses: dict[tuple[bool, ...], _Use] = {}
+        self.use: Memo[Slot, _Use] = Memo(self._use)
+
+    def _use(self, slot: Slot) -> _Use:
+        taken = [shape.takes[slot] for shape in self._shapes]
+        is_subject, is_dispensable = slot.name == SUBJECT, slot.name.startswith(OBLIQUE) or not slot.sure
+        if (key := (is_subject, is_dispensable, *taken)) not in self._uses:
+            shapes = frozenset(compress(self._shapes, taken))
+            borrowable = [one for one in self._borrowed if one[1].shape in shapes]
+            self._uses[key] = _Use(shapes, borrowable, is_subject, is_dispensable)
+        return self._uses[key]
 
 
 class FrameMatcher:
@@ -79,33 +106,50 @@ class FrameMatcher:
         self._of_sense: Memo[Sense, _ClassFrames] = Memo(self._frames_of_sense)
         self._of_class: Memo[tuple[VerbClass, tuple[int, ...]], _ClassFrames] = Memo(self._frames_of_class)
         self._fillings: Memo[tuple[Element, str, Constraint | None], Filling] = Memo(self._filling)
-        self._best: Memo[tuple[_ClassFrames, frozenset[str], tuple[Slot, ...]], list[Fit]] = Memo(
+        self._best: Memo[tuple[_ClassFrames, frozenset[str], tuple[_Use, ...]], list[Fit]] = Memo(
             self._best_fits, 10_000
         )
 
     def readings(self, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
         """Return the best frame for each way in which a class can share out its roles."""
-        best, of_sense, words, slots = self._best, self._of_sense, clause.words, clause.slots
-        return [Reading(sense, fit) for sense in senses for fit in best[of_sense[sense], words, slots]]
+        readings = []
+        for sense in senses:
+            usable = self._of_sense[sense]
+            for fit in self._best[usable, clause.words, tuple(map(usable.use.__getitem__, clause.slots))]:
+                readings.append(Reading(sense, fit))
+        return readings
 
     def all_readings(self, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
         """Return every frame's reading, for a trace."""
-        words, slots = clause.words, clause.slots
-        return [Reading(sense, fit) for sense in senses for fit in self._fits(self._of_sense[sense], words, slots)]
+        readings: list[Reading] = []
+        for sense in senses:
+            usable = self._of_sense[sense]
+            fits = self._fits(usable, clause.words, tuple(usable.use[slot] for slot in clause.slots))
+            readings += (Reading(sense, fit) for fit in fits)
+        return readings
 
     def frames(self, sense: Sense) -> list[Frame]:
         return [one.frame for one in self._of_sense[sense].frames]
 
-    def _best_fits(self, key: tuple[_ClassFrames, frozenset[str], tuple[Slot, ...]]) -> list[Fit]:
+    def _best_fits(self, key: tuple[_ClassFrames, frozenset[str], tuple[_Use, ...]]) -> list[Fit]:
+        fits = self._fits(*key)
+        if len(fits) < 2:
+            return fits
         distinct: dict[tuple[object, ...], Fit] = {}
-        for fit in sorted(self._fits(*key), key=lambda fit: (not fit.decisive, -fit.score)):
+        for fit in sorted(fits, key=_RANK, reverse=True):
             distinct.setdefault((fit.decisive, fit.roles), fit)
         return list(distinct.values())[:_FITS_KEPT]
 
-    def _fits(self, usable: _ClassFrames, words: frozenset[str], slots: tuple[Slot, ...]) -> Iterator[Fit]:
+    def _fits(self, usable: _ClassFrames, words: frozenset[str], slots: tuple[_Use, ...]) -> list[Fit]:
         """Give each role one slot: by a frame's exact patterns, then its loose ones, then what it can borrow."""
-        numbered = list(enumerate(slots))
-        offers = sorted((rank, index, one) for index, slot in numbered for rank, one in usable.borrowable[slot])
+        takers: dict[Shape, list[int]] = {}
+        offers, fits = [], []
+        for index, slot in enumerate(slots):
+            for shape in slot.shapes:
+                takers.setdefault(shape, []).append(index)
+            for rank, filling in slot.borrowable:
+                offers.append((rank, index, filling))
+        offers.sort()
         for one in usable.frames:
             frame = one.frame
             if frame.words and not frame.words <= words:
@@ -114,21 +158,21 @@ class FrameMatcher:
             roles: list[str | None] = [None] * len(slots)
             score = float(len(frame.words))
             for filling in one.fillings:
-                if filling.role not in roles:
-                    takes = filling.shape.takes
-                    for index, slot in numbered:
-                        if roles[index] is None and takes[slot]:
+                if filling.shape in takers and filling.role not in roles:
+                    for index in takers[filling.shape]:
+                        if roles[index] is None:
                             fillings[index], roles[index] = filling, filling.role
                             score += filling.value
                             break
-            missing = tuple([role for role in one.required if role not in roles])
+            missing = tuple(filterfalse(roles.__contains__, one.required))
             for _, index, filling in offers:
                 if roles[index] is None and filling.role not in roles:
                     fillings[index], roles[index] = filling, filling.role
                     score += filling.value
-            decisive = bool(frame.syntax.only) and not missing and all(map(_is_settled, slots, fillings))
+            decisive = not missing and bool(frame.syntax.only) and all(map(_is_settled, slots, fillings))
             score -= self.weights.missing * len(missing)
-            yield Fit(frame, tuple(fillings), tuple(roles), missing, score, decisive)
+            fits.append(Fit(frame, tuple(fillings), tuple(roles), missing, score, decisive))
+        return fits
 
     def _frames_of_sense(self, sense: Sense) -> _ClassFrames:
         frames = sense.verb_class.frames
@@ -155,7 +199,7 @@ class FrameMatcher:
         for role in verb_class.roles:
             if slots := self.compiler.marking(role):
                 borrowed.append(filling(Element(role, SHAPES[slots, ()], SHAPES[slots, ()], None), MARKED))
-        return _ClassFrames(frames, Memo(lambda slot: [one for one in enumerate(borrowed) if one[1].shape.takes[slot]]))
+        return _ClassFrames(frames, borrowed)
 
     def _filling(self, key: tuple[Element, str, Constraint | None]) -> Filling:
         element, how, restriction = key
@@ -164,10 +208,8 @@ class FrameMatcher:
         return Filling(role, how, shape, restriction, self._values[how] + bonus, element.literal)
 
 
-def _is_settled(slot: Slot, filling: Filling | None) -> bool:
+def _is_settled(slot: _Use, filling: Filling | None) -> bool:
     """Whether a slot leaves a frame's claim to fit in full intact: an object must be just what it asks for."""
-    if filling:
-        if filling.how == BORROWED:
-            return slot.name.startswith(OBLIQUE) or not slot.sure
-        return filling.how != LOOSE or slot.name == SUBJECT
-    return slot.name.startswith(OBLIQUE) or not slot.sure
+    if filling is None or filling.how == BORROWED:
+        return slot.is_dispensable
+    return filling.how != LOOSE or slot.is_subject

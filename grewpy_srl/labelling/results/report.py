@@ -86,7 +86,8 @@ class Reporter:
         self, words: Words, spans: Spans | None, verb: int, clause: Clause, verdicts: dict[int, Verdict]
     ) -> tuple[list[Argument], list[Modifier]]:
         slots, arguments, modifiers = dict(zip(clause.heads, clause.slots, strict=True)), [], []
-        for head, (role, source, confidence, candidates, *_) in verdicts.items():
+        for head, verdict in verdicts.items():
+            role, source, confidence, candidates = verdict.role, verdict.source, verdict.confidence, verdict.candidates
             slot = slots.get(head)
             span, conjuncts = (head, head), []
             if spans:

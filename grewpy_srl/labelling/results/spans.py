@@ -84,7 +84,8 @@ class Spans(Tree):
 
     def unmarked(self, head: int, span: Span) -> Span:
         """Return a span without its preposition, or its possessive ending."""
-        markers = self._with_relation(head, "marker")
+        if span[0] == span[1] or not (markers := self._with_relation(head, "marker")):
+            return span
         start = max([span[0], *(self.last[child] + 1 for child in markers if child < head)])
         end = span[1] - 1 if span[1] in markers and span[1] > head else span[1]
         return min(head, start), end

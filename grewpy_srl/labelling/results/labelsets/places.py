@@ -79,8 +79,8 @@ class Places:
             raise RewriteError(f"the strategy `{self.strategy}` has no result", self.rules.path, hint=hint)
         roles = {node: own.get(v.ROLE_NAME) for node, own in graph.features.items()}
         changed = {index: Participant(slot, roles.get(node)) for node, (index, slot, *_) in enumerate(phrases, 1)}
-        edges = graph.out_edges(_PREDICATE, keys=True)
-        added = [Participant(SLOTS[label, True], roles[node]) for _, node, label in edges if node > len(phrases)]
+        new = ((node, labels) for node, labels in graph.dependents[_PREDICATE].items() if node > len(phrases))
+        added = [Participant(SLOTS[label, True], roles[node]) for node, labels in new for label in labels]
         return changed, added, graph.features[_PREDICATE]
 
 
