@@ -20,7 +20,7 @@ from grewpy_srl.evaluation.evaluate import score, total
 from grewpy_srl.evaluation.gold import GoldSentence, read_gold
 from grewpy_srl.evaluation.scoring import measure, percent
 from grewpy_srl.labelling.pipeline import Pipeline
-from grewpy_srl.language.files import Files
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.lexicon.classes import top_number
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench.gaps import Proposer, draft_rules, find_gaps
@@ -55,7 +55,7 @@ def uses_of(sentences: list[GoldSentence], verbs: dict[str, set[str]]) -> list[G
 
 def without(verbs: set[str], sources: tuple[str, ...], folder: Path, draft: str = "", **options: object) -> Labeller:
     """Return a labeller that has lost the verbs: their classes, their own frames, their counts, and more `sources`."""
-    whole, files = Labeller(), Files()
+    whole, loader = Labeller(), Loader()
     entries = [entry for verb in sorted(verbs) for entry in whole.lexicon.entries(verb)]
     removals = [
         f'amend {one.name} {{ remove members {{ "{member.lemma}" }} }}\n'
@@ -69,12 +69,12 @@ def without(verbs: set[str], sources: tuple[str, ...], folder: Path, draft: str 
         for row in rows[2:]:  # Both tables have the verbs in their second column.
             row[1] = " ".join(verb for verb in row[1].split() if verb.partition("_")[0] not in verbs) or "-"
             row[0] = " ".join(key for key in row[0].split() if key.partition("%")[0] not in verbs)
-        files.texts[str(path)] = "".join("\t".join(row) + "\n" for row in rows)
+        loader.texts[str(path)] = "".join("\t".join(row) + "\n" for row in rows)
     counts = {
         level: {key: roles for key, roles in table.items() if key.split()[0] not in verbs}
         for level, table in whole.model.counts.items()
     }
-    pipeline = Pipeline(Settings(extra_rules=[folder / "hidden.grs"], **options), files, Model(counts))
+    pipeline = Pipeline(Settings(extra_rules=[folder / "hidden.grs"], **options), loader, Model(counts))
     if "PropBank" in sources:
         pipeline.cues = [cue for cue in pipeline.cues if cue.verb.partition(" ")[0] not in verbs]
     for one in pipeline.lexicon.classes():

@@ -1,43 +1,24 @@
 """Keeps a run from writing over what it reads.
 
-Python reports each file that is opened (`sys.addaudithook`), so no reader has to declare its files and none can be
-forgotten: rules and their includes, lexicons, models, gold files. `corpus.output` asks here before it writes.
+Each reader names its files with `protect`, and `corpus.output` asks here before it writes.
 """
 
 from __future__ import annotations
 
 import os
-import stat
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from grewpy_srl.errors import CorpusError
+from grewpy_srl.ledger import OPEN_LEDGER, Ledger, PathLike, identity, protect
 
-PathLike = str | os.PathLike[str]
-Identity = tuple[int, int]
-
-
-@dataclass
-class _Files:
-    read: set[Identity | None] = field(default_factory=set)
-    written: set[Identity | None] = field(default_factory=set)
-    replaceable: set[Identity | None] = field(default_factory=set)
-    folders: list[tuple[str, str]] = field(default_factory=list)
-
-
-_RUN: ContextVar[_Files | None] = ContextVar("files", default=None)
+__all__ = ["allow", "check", "identity", "note_output", "protect", "protect_folder", "protecting_inputs", "unguarded"]
 
 
 def protecting_inputs() -> AbstractContextManager[None]:
-    """Within this block, an output is refused if it is a file that the block reads, or has already written."""
-    _listen()
-    return _keeping_track(_Files())
+    """Within this block, an output is refused if the package has read that file, or has already written it."""
+    return _keeping_track(Ledger())
 
 
 def unguarded() -> AbstractContextManager[None]:
@@ -45,33 +26,27 @@ def unguarded() -> AbstractContextManager[None]:
     return _keeping_track(None)
 
 
-def protect(file: PathLike | int) -> None:
-    """Count a file or a descriptor as an input, though it has not been opened yet."""
-    if run := _RUN.get():
-        run.read.add(identity(file))
-
-
 def protect_folder(folder: PathLike, pattern: str = "*") -> None:
     """Count a folder's files as inputs, though only a worker may open them, or a cache may stand in for them."""
-    if run := _RUN.get():
+    if run := OPEN_LEDGER.get():
         run.folders.append((os.path.realpath(folder), pattern))
 
 
 def allow(path: PathLike) -> None:
     """Let the run replace this input, because the output is its next version."""
-    if run := _RUN.get():
+    if run := OPEN_LEDGER.get():
         run.replaceable.add(identity(path))
 
 
 def note_output(path: PathLike) -> None:
     """Keep a finished output from being replaced by another one of the same run."""
-    if run := _RUN.get():
+    if run := OPEN_LEDGER.get():
         run.written.add(identity(path))
 
 
 def check(output: PathLike | int, name: str) -> None:
     """Refuse a file or a descriptor that the run must not write to."""
-    run, file = _RUN.get(), identity(output)
+    run, file = OPEN_LEDGER.get(), identity(output)
     if run is None or file is None:
         return
     if isinstance(output, int):
@@ -86,28 +61,10 @@ def check(output: PathLike | int, name: str) -> None:
         raise CorpusError("the output would replace this input", name, hint="give the output another name")
 
 
-def identity(file: PathLike | int) -> Identity | None:
-    """Return what all names and descriptors of a regular file have in common; None for anything else."""
-    try:
-        status = os.stat(file)
-    except (OSError, ValueError):
-        return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
-
-
 @contextmanager
-def _keeping_track(files: _Files | None) -> Iterator[None]:
-    token = _RUN.set(files)
+def _keeping_track(ledger: Ledger | None) -> Iterator[None]:
+    token = OPEN_LEDGER.set(ledger)
     try:
         yield
     finally:
-        _RUN.reset(token)
-
-
-@cache
-def _listen() -> None:
-    def hear(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
-            protect(arguments[0])
-
-    sys.addaudithook(hear)
+        OPEN_LEDGER.reset(token)

@@ -12,8 +12,8 @@ from grewpy_srl.engine.conditions import Conditions
 from grewpy_srl.engine.plan import Loop, Planner
 from grewpy_srl.graph import Config, Graph
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Table
 from grewpy_srl.language.names import Scope, declared_nodes
+from grewpy_srl.language.tables import Table
 
 # The nodes, in the order in which Grew binds them; the label of each named edge; the rows left of each lexicon.
 # So the greatest binding is the match that Grew finds first, whatever plan found them.

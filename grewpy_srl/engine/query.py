@@ -13,7 +13,7 @@ from grewpy_srl.engine.run import Run
 from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.graph import CONFIGS, Graph
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import check_request
 from grewpy_srl.language.parser import parse_request
 
@@ -85,7 +85,7 @@ class Query:
     def from_argument(cls, request: str, config: str = "ud") -> Query:
         """Compile a request, or the request in the file of that name."""
         if os.path.isfile(request) or not any(sign in request for sign in "{[>"):
-            file = Files().read(request)
+            file = Loader().read(request)
             return cls(file.text, config, file.path)
         return cls(request, config)
 

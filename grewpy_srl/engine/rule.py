@@ -14,16 +14,16 @@ from grewpy_srl.engine.triggers import Trigger, concerns, effect_triggers, match
 from grewpy_srl.graph import Config, Graph
 from grewpy_srl.graph.graph import CREATE
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files, read_tables
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import check_commands, check_request
 
 
 class Rule:
     """A rule of a rule set, under its full dotted name."""
 
-    def __init__(self, name: str, syntax: s.Rule, config: Config, files: Files, safe: bool = False) -> None:
+    def __init__(self, name: str, syntax: s.Rule, config: Config, loader: Loader, safe: bool = False) -> None:
         self.name, self.syntax, self.at, self.safe = name, syntax, syntax.at, safe
-        self.tables = read_tables(syntax.lexicons, files)
+        self.tables = loader.tables(syntax.lexicons)
         check_commands(syntax.commands, check_request(syntax.request, self.tables))
         self.pattern = Pattern(syntax.request, config, self.tables)
         self.cells = [field for field in fields_read(syntax.commands) if self.pattern.scope.is_table(field.owner)]

@@ -18,9 +18,8 @@ from grewpy_srl.errors import RewriteError, RuleError, did_you_mean
 from grewpy_srl.graph import CONFIGS, Graph
 from grewpy_srl.graph.features import COLUMN_FEATURES
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files, read_tables
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import features_tested
-from grewpy_srl.language.session import current, remembered
 from grewpy_srl.language.tree import Package, Tree
 
 _COMBINATORS = {name: getattr(strategies, name) for name in ("Seq", "Alt", "If", "Try", "Pick", "Iter")}
@@ -37,7 +36,7 @@ class RuleSet:
         *,
         extra: Iterable[str | os.PathLike[str]] = (),
         disable: Iterable[str] = (),
-        files: Files | None = None,
+        loader: Loader | None = None,
         safe_commands: bool = False,
         max_rules: int | None = None,
     ) -> None:
@@ -46,13 +45,13 @@ class RuleSet:
         With `safe_commands`, a command with nothing to do is an error. `max_rules` limits the steps on a sentence.
         """
         self.safe_commands, self.max_rules = safe_commands, max_rules
-        self.path, self.config, self.files = str(path), CONFIGS[config], files or Files()
+        self.path, self.config, self.loader = str(path), CONFIGS[config], loader or Loader()
         self.extra = tuple(map(str, extra))
-        self.tree = Tree(self.files)
-        self.tree.add(self.files.read(path))
+        self.tree = Tree(self.loader)
+        self.tree.add(self.loader.read(path))
         own = {package.path_of(member.name) for package, member in self.tree.root.walk()}
         for other in self.extra:
-            self.tree.add(self.files.read(other), join=True)
+            self.tree.add(self.loader.read(other), join=True)
         self.shared = self.tree.finish()
         self.rules: dict[str, Rule] = {}
         self.names: list[str] = []
@@ -70,17 +69,17 @@ class RuleSet:
 
     def _rule(self, name: str, syntax: s.Rule) -> Rule:
         """An editor's session keeps a rule that has not changed, with its compiled pattern."""
-        parts, safe = (name, syntax, self.config, self.files), self.safe_commands
-        inputs = current() and (syntax, self.config, safe, read_tables(syntax.lexicons, self.files))
-        return remembered(("rule", syntax.at.file.path, name), inputs, lambda: Rule(*parts, safe))
+        parts, safe = (name, syntax, self.config, self.loader), self.safe_commands
+        inputs = self.loader.session and (syntax, self.config, safe, self.loader.tables(syntax.lexicons))
+        return self.loader.remembered(("rule", syntax.at.file.path, name), inputs, lambda: Rule(*parts, safe))
 
     @classmethod
     def from_text(cls, text: str, config: str = "ud") -> RuleSet:
         """Load rules from a string."""
-        return cls("<rules>", config, files=Files({"<rules>": text}))
+        return cls("<rules>", config, loader=Loader({"<rules>": text}))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = {"extra": self.extra, "disable": tuple(self.disabled), "files": self.files}
+        options = {"extra": self.extra, "disable": tuple(self.disabled), "loader": self.loader}
         limits = {"safe_commands": self.safe_commands, "max_rules": self.max_rules}
         return _rebuild, (self.path, self.config.name, options | limits)
 
@@ -112,7 +111,7 @@ class RuleSet:
         """Return a named strategy, rule or package, or one written out such as `Onf(passive)`."""
         if name not in self._strategies:
             if "(" in name or name == "Empty":
-                written = Tree(self.files)
+                written = Tree(self.loader)
                 written.add(s.File("<strategy>", f"strat s {{ {name} }}"))
                 body = written.root.members["s"]
                 assert isinstance(body, s.Strat)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from grewpy_srl.cache import cached
+from grewpy_srl.corpus.guard import protect_folder
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.errors import DataError
 from grewpy_srl.evaluation.parallel import OnProgress, parallel_map
@@ -85,6 +86,7 @@ class FrameNet:
         return [item for items in parallel_map(title, _ask, tasks, self.jobs, self.on_progress) for item in items]
 
     def _cached(self, part: str, selection: str, read: Callable[[], T]) -> T:
+        protect_folder(self.folder, "*.xml")
         files = sorted(
             [*self.folder.glob("*.xml"), *self.folder.glob("frame/*.xml"), *self.folder.glob(f"{part}/*.xml")]
         )

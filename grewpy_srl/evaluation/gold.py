@@ -12,6 +12,7 @@ from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block, read_graph
 from grewpy_srl.labelling.clauses.tree import Span
 from grewpy_srl.labelling.vocabulary import ROLES
+from grewpy_srl.ledger import protect
 
 
 @dataclass
@@ -72,6 +73,7 @@ def read_gold(path: PathLike) -> dict[str, list[GoldPredicate]]:
     if not str(path).lower().endswith((".jsonl", ".json")):
         return {block.sent_id: _from_misc(block) for block in Corpus(path) if block.number}
     gold = {}
+    protect(path)
     with open(path, encoding="utf-8-sig", errors="replace") as lines:
         for number, line in enumerate(lines, 1):
             try:

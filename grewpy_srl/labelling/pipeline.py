@@ -15,9 +15,7 @@ from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.settings import MODELS, Settings
 from grewpy_srl.labelling.vocabulary import STAGES
-from grewpy_srl.language.faults import report
-from grewpy_srl.language.files import Files, relative_to
-from grewpy_srl.language.session import from_disk
+from grewpy_srl.language.loader import Loader, relative_to
 from grewpy_srl.language.syntax import Class, Link
 from grewpy_srl.lexicon.classes import Lexicon
 from grewpy_srl.lexicon.cues import read_cues
@@ -33,67 +31,67 @@ class Pipeline:
     def __init__(
         self,
         settings: Settings,
-        files: Files | None = None,
+        loader: Loader | None = None,
         model: Model | None = None,
         framenet: FrameNetMappings | None = None,
         built_in: Path = RULES,
     ) -> None:
-        """All but `settings` are loaded unless given. `built_in` is the shipped rules' folder, as `files` knows it."""
-        self.settings, self.files, self.built_in = settings, files or Files(), built_in
+        """All but `settings` are loaded unless given. `built_in` is the shipped rules' folder, as `loader` knows it."""
+        self.settings, self.loader, self.built_in = settings, loader or Loader(), built_in
         self.rules = self._load_rules()
         self.lexicon = self._load_lexicon()
-        self.wordnet = WordNetTables(self.files, self._tables("wordnet"))
-        self.propbank = PropBank(self.files.read(self._tables("propbank") / "rolesets.tsv"))
+        self.wordnet = WordNetTables(self.loader, self._tables("wordnet"))
+        self.propbank = PropBank(self.loader.read(self._tables("propbank") / "rolesets.tsv"))
         self.cues = read_cues(self.rules.tree.lexicon, self.propbank)
         counts = settings.model or next(self._named("model"), built_in / "model.json")
-        self.model = model or from_disk(str(counts), lambda: Model.load(counts))
+        self.model = model or self.loader.from_disk(str(counts), lambda: Model.load(counts))
         self.framenet = framenet or (FrameNetMappings.load() if settings.labels == "framenet" else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pipeline, (self.settings, self.files, self.model, self.framenet, self.built_in)
+        return Pipeline, (self.settings, self.loader, self.model, self.framenet, self.built_in)
 
     def with_model(self, model: Model) -> Pipeline:
-        return Pipeline(self.settings, self.files, model, self.framenet, self.built_in)
+        return Pipeline(self.settings, self.loader, model, self.framenet, self.built_in)
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever anything that the labels depend on does, this package's code included."""
-        texts = (text for _, text in sorted(self.files.texts.items()))
+        texts = (text for _, text in sorted(self.loader.texts.items()))
         counts = json.dumps(self.model.counts, sort_keys=True)
         return digest(repr(self.settings), counts, repr(self.framenet), installation_digest(), *texts)
 
     def _load_rules(self) -> RuleSet:
         settings = self.settings
         main = settings.rules or self.built_in / "main.grs"
-        rules = RuleSet(main, extra=settings.extra_rules, files=self.files)
+        rules = RuleSet(main, extra=settings.extra_rules, loader=self.loader)
         rules.switch_off((name for name in settings.disable if name not in MODELS), MODELS)
         if settings.strategy == "main" and "main" not in rules.names:
             hint = "to add these rules to the built-in pipeline, give the file as --extra-rules"
             raise RuleError("there is no strategy `main`, so this is no whole pipeline", str(main), hint=hint)
         rules.strategy(settings.strategy)
-        report(_unreached(rules) if rules.tree.is_whole else ())
+        self.loader.report(_unreached(rules) if rules.tree.is_whole else ())
         return rules
 
     def _load_lexicon(self) -> Lexicon:
         declarations, verbnet = self.rules.tree.lexicon, self.settings.verbnet
         if "corrections" not in self.settings.models:
             declarations = [one for one in declarations if not isinstance(one, Class) or one.kind == "class"]
-        lexicon = Lexicon(declarations, self.files, None if verbnet is None else self._import_verbnet(verbnet))
+        lexicon = Lexicon(declarations, self.loader, None if verbnet is None else self._import_verbnet(verbnet))
         if verbnet is None:
-            report(map(lexicon.unknown_class, lexicon.skipped))
+            self.loader.report(map(lexicon.unknown_class, lexicon.skipped))
         return lexicon
 
     def _import_verbnet(self, path: PathLike) -> str:
-        """Return the name under which `files` holds a VerbNet's classes, importing them if they are XML."""
+        """Return the name under which `loader` holds a VerbNet's classes, importing them if they are XML."""
         name = str(Path(path))
-        if name not in self.files.folders and not any(Path(path).glob("*.grs")):
+        if name not in self.loader.folders and not any(Path(path).glob("*.grs")):
             from grewpy_srl.lexicon.catalogue import locate
             from grewpy_srl.lexicon.verbnet import import_verbnet
 
             classes = import_verbnet(locate(path)).files
             texts = {str(Path(f"<{Path(path).name}>", file)): text for file, text in classes.items()}
-            self.files.texts |= texts
-            self.files.folders[name] = list(texts)
+            self.loader.texts |= texts
+            self.loader.folders[name] = list(texts)
         return name
 
     def _named(self, kind: str) -> Iterator[Path]:

@@ -9,10 +9,11 @@ from grewpy_srl.errors import RuleError
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.cases import rules_of_cases
 from grewpy_srl.language.faults import each, raise_all
-from grewpy_srl.language.files import Files, Table, read_tables
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import Scope, all_clauses, mentions
 from grewpy_srl.language.patterns import NamedPatterns, Spelling, Unusable
 from grewpy_srl.language.renaming import IN_PATTERN, as_written
+from grewpy_srl.language.tables import Table
 from grewpy_srl.language.wordsets import WordSets
 
 
@@ -25,7 +26,7 @@ class Expansion:
         patterns: Sequence[s.NamedPattern],
         tables: Sequence[s.LexiconPart],
         broken: Sequence[s.Broken],
-        files: Files,
+        loader: Loader,
     ) -> None:
         def unread(*keywords: str) -> set[str]:
             return {one.name for one in broken if one.keyword in keywords}
@@ -36,7 +37,7 @@ class Expansion:
         self._used_tables: set[str] = set()
         for name in dict.fromkeys(part.name for part in tables):
             try:
-                self.tables |= read_tables(tuple(part for part in tables if part.name == name), files)
+                self.tables |= loader.tables(part for part in tables if part.name == name)
             except RuleError as error:
                 self._errors += each(error)
                 self._broken_tables.add(name)

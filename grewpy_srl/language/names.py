@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.faults import raise_all
-from grewpy_srl.language.files import Table
+from grewpy_srl.language.tables import Table
 
 MAX_CLAUSES = 300
 METADATA = ("meta", "global")

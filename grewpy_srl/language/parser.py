@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.cache import cached, digest
 from grewpy_srl.errors import RuleError
-from grewpy_srl.language.faults import report
-from grewpy_srl.language.session import remembered, unsaved
-from grewpy_srl.language.syntax import Broken, Declaration, File, Filter, Request, walk
+from grewpy_srl.language.syntax import Declaration, File, Filter, Request
 from grewpy_srl.resources import GRAMMARS
 
 if TYPE_CHECKING:
@@ -28,14 +26,7 @@ unreadable: BROKEN
 """
 
 
-def parse_file(file: File) -> tuple[Declaration, ...]:
-    """Return the declarations of a rule file that can be read, and report the errors of the others."""
-    declarations = parse_partly(file)
-    report(one.error for one in walk(declarations) if isinstance(one, Broken) and one.error)
-    return tuple(one for one in declarations if not isinstance(one, Broken))
-
-
-def parse_partly(file: File) -> tuple[Declaration, ...]:
+def parse_partly(file: File, use_cache: bool) -> tuple[Declaration, ...]:
     """Return the declarations of a rule file, with a `Broken` for each that cannot be read."""
 
     def parse() -> tuple[Declaration, ...]:
@@ -44,11 +35,7 @@ def parse_partly(file: File) -> tuple[Declaration, ...]:
 
         return tuple(Builder(file).build(parse_recovering(file, _rule_parser())))
 
-    def stored() -> tuple[Declaration, ...]:
-        is_passing = file.path.endswith(">") or unsaved(file.path) is not None
-        return parse() if is_passing else cached("rules " + file.path, _version() + file.text, parse)
-
-    return remembered(("declarations", file.path), file.text, stored)
+    return cached("rules " + file.path, _version() + file.text, parse) if use_cache else parse()
 
 
 def parse_request(file: File) -> Request:

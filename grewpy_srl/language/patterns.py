@@ -11,10 +11,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Table
 from grewpy_srl.language.implied import implied_by_all
 from grewpy_srl.language.names import MAX_CLAUSES, Scope, all_blocks, block_errors, mentions
 from grewpy_srl.language.renaming import IN_PATTERN, private, renamed
+from grewpy_srl.language.tables import Table
 
 MAX_DEPTH = 20
 

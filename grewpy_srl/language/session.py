@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 V = TypeVar("V")
 Stamp = tuple[int, ...] | None
 
-_ACTIVE: ContextVar[Session | None] = ContextVar("session", default=None)
-
 
 class Session:
-    """Whatever loads rules inside `with session.active()` sees the unsaved texts, and reuses earlier work."""
+    """Each `Loader` that is given the session sees the unsaved texts, and reuses the work of earlier ones."""
 
     def __init__(self) -> None:
         self.revision = 0
@@ -23,15 +19,6 @@ class Session:
         self._unsaved: dict[str, dict[str, str]] = {}  # by file name, since that spares most paths being resolved
         self._stamps: dict[str, Stamp] = {}
         self._kept: dict[Hashable, tuple[object, Any]] = {}
-
-    @contextmanager
-    def active(self) -> Iterator[None]:
-        """Make this the session of all that is loaded in the block."""
-        token = _ACTIVE.set(self)
-        try:
-            yield
-        finally:
-            _ACTIVE.reset(token)
 
     def edit(self, path: str | os.PathLike[str], text: str | None) -> None:
         """Put a text in the place of a file, which need not exist. With None, the disk counts again."""
@@ -57,41 +44,22 @@ class Session:
             self._stamps[name] = _stamp(name)
         return self._stamps[name]
 
+    def unsaved(self, path: str | os.PathLike[str]) -> str | None:
+        """Return the text that stands in for a file."""
+        texts = self._unsaved.get(os.path.basename(path))
+        return texts.get(os.path.realpath(path)) if texts else None
 
-def current() -> Session | None:
-    """Return the active session."""
-    return _ACTIVE.get()
+    def remembered(self, key: Hashable, inputs: object, compute: Callable[[], V]) -> V:
+        """Return `compute()`. The last value of each key is kept, for as long as its inputs are equal."""
+        kept = self._kept.get(key)
+        if kept is None or kept[0] != inputs:
+            kept = self._kept[key] = inputs, compute()
+        value: V = kept[1]
+        return value
 
-
-def unsaved(path: str | os.PathLike[str]) -> str | None:
-    """Return the text that stands in for a file."""
-    session = _ACTIVE.get()
-    texts = session._unsaved.get(os.path.basename(path)) if session else None
-    return texts.get(os.path.realpath(path)) if texts else None
-
-
-def remembered(key: Hashable, inputs: object, compute: Callable[[], V]) -> V:
-    """Return `compute()`. A session keeps the last value of each key, for as long as its inputs are equal."""
-    session = _ACTIVE.get()
-    if session is None:
-        return compute()
-    kept = session._kept.get(key)
-    if kept is None or kept[0] != inputs:
-        kept = session._kept[key] = inputs, compute()
-    value: V = kept[1]
-    return value
-
-
-def until_changed(key: Hashable, compute: Callable[[], V]) -> V:
-    """Return `compute()`, which a session keeps until any file changes."""
-    session = _ACTIVE.get()
-    return remembered(key, session and session.revision, compute)
-
-
-def from_disk(path: str, read: Callable[[], V]) -> V:
-    """Return what `read` makes of a file or a folder, which a session reads again only once it has changed."""
-    session = _ACTIVE.get()
-    return remembered(("disk", path), session.watch(path), read) if session else read()
+    def until_changed(self, key: Hashable, compute: Callable[[], V]) -> V:
+        """Return `compute()`, which is kept until any file changes."""
+        return self.remembered(key, self.revision, compute)
 
 
 def _stamp(path: str) -> Stamp:

@@ -19,6 +19,10 @@ class File:
     path: str
     text: str
 
+    @property
+    def whole(self) -> Place:
+        return Place(self, 0, len(self.text))
+
 
 class PlacedError(RuleError):
     """An error in a stretch of a file, which ends just before `end_line` and `end_column`."""

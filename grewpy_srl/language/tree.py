@@ -9,11 +9,9 @@ from dataclasses import dataclass, field
 from grewpy_srl.errors import RuleError
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.expansion import Expansion
-from grewpy_srl.language.faults import each, gathered, report
-from grewpy_srl.language.files import Files, read_tables
+from grewpy_srl.language.faults import each
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import rule_errors
-from grewpy_srl.language.parser import parse_partly
-from grewpy_srl.language.session import remembered
 from grewpy_srl.resources import RULES
 
 MAX_NESTING = 50
@@ -66,7 +64,7 @@ class Package:
 class Tree:
     """The packages of a rule set, and its declarations for the verb lexicon."""
 
-    files: Files
+    loader: Loader
     root: Package = field(default_factory=Package)
     lexicon: list[s.Class | s.Define | s.Link] = field(default_factory=list)
     word_sets: list[s.WordSet] = field(default_factory=list)
@@ -91,8 +89,8 @@ class Tree:
 
     def add(self, file: s.File, *, join: bool = False) -> None:
         """Add a file's declarations. With `join`, a package that exists already is reopened."""
-        self._declare(parse_partly(file), self.root, (os.path.realpath(file.path),), join)
-        if self._errors and gathered() is None:
+        self._declare(self.loader.declarations(file), self.root, (os.path.realpath(file.path),), join)
+        if self._errors and self.loader.errors is None:
             self._finish_rules()  # Loading ends here, so find what else can be found.
         self._report()
 
@@ -100,17 +98,17 @@ class Tree:
         """Once every file is added, spell out what the rules name, and check them."""
         expansion = self._finish_rules()
         self._errors += expansion.errors if self.is_whole else ()
-        if known := gathered():
+        if known := self.loader.errors:
             self.lexicon = [one for one in self.lexicon if not any(map(one.at.holds, known))]
         self._report()
         return expansion
 
     def _report(self) -> None:
         errors, self._errors = self._errors, []
-        report(sorted(errors, key=lambda error: (error.path, error.line, error.column)))
+        self.loader.report(sorted(errors, key=lambda error: (error.path, error.line, error.column)))
 
     def _finish_rules(self) -> Expansion:
-        expansion = Expansion(self.word_sets, self.patterns, self.tables, self.broken, self.files)
+        expansion = Expansion(self.word_sets, self.patterns, self.tables, self.broken, self.loader)
         for package, member in list(self.root.walk()):
             if isinstance(member, s.Rule):
                 rules = expansion.rules(member)
@@ -125,7 +123,7 @@ class Tree:
         return expansion
 
     def _checked(self, rule: s.Rule, package: Package) -> s.Rule | s.Strat:
-        known = gathered()
+        known = self.loader.errors
         # The engine refuses a faulty rule too, but stops at the first. That will do for the shipped ones.
         if known is not None or not rule.at.file.path.startswith(str(RULES)):
             errors = self._errors_of(rule, package)
@@ -137,11 +135,11 @@ class Tree:
 
     def _errors_of(self, rule: s.Rule, package: Package) -> list[RuleError]:
         try:
-            tables = read_tables(rule.lexicons, self.files)
+            tables = self.loader.tables(rule.lexicons)
         except RuleError as error:
             return each(error)
         key = "errors", rule.at.file.path, package.path_of(rule.name)
-        return remembered(key, (rule, tables), lambda: rule_errors(rule, tables))
+        return self.loader.remembered(key, (rule, tables), lambda: rule_errors(rule, tables))
 
     def _declare(
         self, declarations: Iterable[s.Declaration], into: Package, chain: tuple[str, ...], join: bool
@@ -182,7 +180,7 @@ class Tree:
     def _follow(self, link: s.Link, into: Package, chain: tuple[str, ...], join: bool) -> None:
         if self._links > MAX_LINKS:
             return
-        file = self.files.read(link.path, link.at)
+        file = self.loader.read(link.path, link.at)
         identity = os.path.realpath(file.path)
         self._links += 1
         if identity in chain:
@@ -192,7 +190,7 @@ class Tree:
             raise link.at.error(f"files are nested more than {MAX_NESTING} deep, or number over {MAX_LINKS:,}")
         if link.kind == "import":
             into = self._package(os.path.splitext(link.path)[0], link.at, into, join)
-        self._declare(parse_partly(file), into, (*chain, identity), join)
+        self._declare(self.loader.declarations(file), into, (*chain, identity), join)
 
     def _package(self, name: str, at: s.Place, into: Package, join: bool) -> Package:
         existing = into.members.get(name)

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from grewpy_srl.cache import Memo
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files
-from grewpy_srl.language.parser import parse_file
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.lexicon.definitions import Definitions
 
 # Enough of the grammar to index a file without parsing it. It may find too much, but never too little.
@@ -86,9 +85,10 @@ class Lexicon:
     """The verb classes and the definitions of a pipeline."""
 
     def __init__(
-        self, declarations: Iterable[s.Class | s.Define | s.Link], files: Files, folder: str | None = None
+        self, declarations: Iterable[s.Class | s.Define | s.Link], loader: Loader, folder: str | None = None
     ) -> None:
         """`folder` takes the place of the folders that the rules name."""
+        self._loader = loader
         self.skipped: list[s.Class] = []
         """The corrections whose class this lexicon does not have."""
         self._home: dict[str, s.File] = {}
@@ -100,7 +100,7 @@ class Lexicon:
         declarations = list(declarations)
         self.definitions = Definitions.of(one for one in declarations if isinstance(one, s.Define))
         links = [one for one in declarations if isinstance(one, s.Link) and one.kind == "lexicon"]
-        folders = [files.read_folder(folder)] if folder else [files.read_folder(link.path, link.at) for link in links]
+        folders = [loader.read_folder(folder)] if folder else [loader.read_folder(link.path, link.at) for link in links]
         for file in (file for found in folders for file in found):
             self._scan(file)
         for rank, one in enumerate(declarations, 1):
@@ -167,7 +167,9 @@ class Lexicon:
     def _parts_in(self, file: s.File) -> dict[str, list[_Part]]:
         if file.path not in self._in_file:
             parts: dict[str, list[_Part]] = {}
-            for declaration in parse_file(file):
+            declarations = self._loader.declarations(file)
+            self._loader.report(one.error for one in s.walk(declarations) if isinstance(one, s.Broken) and one.error)
+            for declaration in (one for one in declarations if not isinstance(one, s.Broken)):
                 if not isinstance(declaration, s.Class) or declaration.kind != "class":
                     raise declaration.at.error("a lexicon folder holds only classes", "move this to a rule file")
                 for name, part in _flatten(declaration, declaration.names[0], None, 0):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.errors import DataError
+from grewpy_srl.ledger import protect
 from grewpy_srl.lexicon.classes import VerbClass, top_number
 from grewpy_srl.lexicon.xml import read_xml
 
@@ -52,7 +53,8 @@ class RoleMap:
 def frames_of_verbs(folder: Path) -> dict[str, list[tuple[str, str]]]:
     """Return the frames that each verb evokes, from SemLink 2, each after the number of the verb's top class."""
     frames: dict[str, list[tuple[str, str]]] = {}
-    for key, names in json.loads((folder / "vn-fn2.json").read_bytes()).items():
+    protect(file := folder / "vn-fn2.json")
+    for key, names in json.loads(file.read_bytes()).items():
         verb = key.lstrip("0123456789.-")
         known = frames.setdefault(verb.replace("_", " "), [])
         known += [pair for name in names if (pair := (top_number(key.removesuffix(verb)), name)) not in known]

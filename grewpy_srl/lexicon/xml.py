@@ -6,9 +6,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from grewpy_srl.errors import DataError
+from grewpy_srl.ledger import protect
 
 
 def read_xml(path: Path) -> ElementTree.Element:
+    protect(path)
     try:
         return ElementTree.parse(path).getroot()
     except ElementTree.ParseError as error:

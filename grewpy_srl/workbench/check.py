@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, combinations
 from pathlib import Path
 
@@ -19,9 +19,10 @@ from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import all_clauses, contradictions, feature_tests
 from grewpy_srl.language.regex import has_literal_bar
-from grewpy_srl.language.session import Session, current
+from grewpy_srl.language.session import Session
 from grewpy_srl.language.tree import Package, is_stand_in
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench.project import (
@@ -74,28 +75,32 @@ class Checked:
 
 
 def check(
-    paths: Iterable[PathLike], config: str = "ud", settings: Settings | None = None, corpus: Iterable[Block] = ()
+    paths: Iterable[PathLike],
+    config: str = "ud",
+    settings: Settings | None = None,
+    corpus: Iterable[Block] = (),
+    session: Session | None = None,
 ) -> list[Checked]:
     """Check rule files and folders. The names in `corpus` are known to all but a labelling pipeline.
 
     A file that another one includes is read as part of that one, but only its own faults are reported.
     """
-    paths = list(paths)
-    files = files_in(paths, ".grs")
+    paths, session = list(paths), session or Session()
+    files = files_in(paths, ".grs", session)
     if not files:
         raise RuleError("there are no .grs files", ", ".join(map(str, paths)))
     usage = cache(lambda: Usage.in_corpus(corpus, CONFIGS[config]))
     named, results = {file.resolve(): file for file in files}, []
-    with (current() or Session()).active():
-        for file, top in entry_points(named.values()).items():
-            if top.resolve() == file.resolve() or _stands_alone(file, top):
-                results.append(check_loaded(file, load_partly(file, config, settings), None, usage))
-            elif top.resolve() not in named:
-                whole = load_partly(top, config, settings)
-                if whole.errors and not _is_part(file, top, whole):
-                    results.append(check_loaded(file, load_partly(file, config, settings), None, usage))
-                else:
-                    results.append(check_loaded(file, whole, files_reached(file), usage))
+    load = partial(load_partly, config=config, settings=settings, session=session)
+    for file, top in entry_points(named.values(), session).items():
+        if top.resolve() == file.resolve() or _stands_alone(file, top, session):
+            results.append(check_loaded(file, load(file), None, usage))
+        elif top.resolve() not in named:
+            whole = load(top)
+            if whole.errors and not _is_part(file, top, whole, session):
+                results.append(check_loaded(file, load(file), None, usage))
+            else:
+                results.append(check_loaded(file, whole, files_reached(file, session), usage))
     seen: set[str] = set()
     distinct = []
     for result in results:
@@ -104,18 +109,21 @@ def check(
     return distinct
 
 
-def _stands_alone(file: Path, top: Path) -> bool:
+def _stands_alone(file: Path, top: Path, session: Session) -> bool:
     """Say whether a file that `top` includes is a whole rule set of its own."""
     try:
-        return not names_lexicon(read_partly(top)) and "main" in RuleSet(file).names
+        return (
+            not names_lexicon(read_partly(top, session))
+            and "main" in RuleSet(file, loader=Loader(session=session)).names
+        )
     except RuleError:
         return False
 
 
-def _is_part(file: Path, top: Path, whole: Loaded) -> bool:
+def _is_part(file: Path, top: Path, whole: Loaded, session: Session) -> bool:
     """Say whether to check a file as part of a rule set that has errors: a pipeline, or one that the file breaks."""
-    own = files_reached(file)
-    return names_lexicon(read_partly(top)) or all(Path(error.path).resolve() in own for error in whole.errors)
+    own = files_reached(file, session)
+    return names_lexicon(read_partly(top, session)) or all(Path(error.path).resolve() in own for error in whole.errors)
 
 
 def check_loaded(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from grewpy_srl.graph import Config
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Table
+from grewpy_srl.language.tables import Table
 
 
 def labels_made(rule: s.Rule, tables: Mapping[str, Table], config: Config) -> Iterator[Mapping[str, object]]:

@@ -14,12 +14,13 @@ from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import RuleError
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.settings import MODELS, Settings
 from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.faults import each, gathering, raise_all
-from grewpy_srl.language.files import Files
-from grewpy_srl.language.session import Session, current, remembered, unsaved, until_changed
+from grewpy_srl.language.faults import each, raise_all
+from grewpy_srl.language.loader import Loader
+from grewpy_srl.language.session import Session
 from grewpy_srl.language.tree import Package, Tree
 from grewpy_srl.resources import CORPORA, RULES
 
@@ -50,28 +51,33 @@ class Loaded(NamedTuple):
     errors: list[RuleError]
 
 
-def load(path: PathLike, config: str = "ud", settings: Settings | None = None) -> Labeller | RuleSet:
+def load(
+    path: PathLike, config: str = "ud", settings: Settings | None = None, session: Session | None = None
+) -> Labeller | RuleSet:
     """Load a rule file as what it is: a labelling pipeline, an addition to the built-in one, or a plain rule set."""
-    subject, errors = load_partly(path, config, settings)
+    subject, errors = load_partly(path, config, settings, session or Session())
     raise_all(errors)
     assert subject
     return subject
 
 
-def load_partly(path: PathLike, config: str = "ud", settings: Settings | None = None) -> Loaded:
+def load_partly(path: PathLike, config: str, settings: Settings | None, session: Session) -> Loaded:
     """Load what can be loaded of a rule file."""
-    return until_changed(
-        ("loaded", str(path), config, repr(settings)), lambda: salvage(lambda: _load(path, config, settings))
-    )
+
+    def make(loader: Loader) -> Labeller | RuleSet:
+        return _load(path, read_partly(path, session), config, settings or Settings(), loader)
+
+    return session.until_changed(("loaded", str(path), config, repr(settings)), lambda: salvage(make, session))
 
 
-def salvage(make: Callable[[], Labeller | RuleSet]) -> Loaded:
+def salvage(make: Callable[[Loader], Labeller | RuleSet], session: Session) -> Loaded:
     """Load rules past their errors. One that stops the load is noted, and the next try leaves its declaration out."""
-    with (current() or Session()).active(), gathering() as errors:
+    loader = Loader(session=session)
+    with loader.gathering() as errors:
         subject = None
         for _ in range(_MAX_TRIES):
             try:
-                subject = make()
+                subject = make(loader)
                 if isinstance(subject, Labeller):
                     subject.lexicon.classes()  # Labelling would meet the errors of a class file only with its verbs.
                 break
@@ -83,17 +89,17 @@ def salvage(make: Callable[[], Labeller | RuleSet]) -> Loaded:
     return Loaded(subject, list({str(error): error for error in errors}.values()))
 
 
-def _load(path: PathLike, config: str, settings: Settings | None) -> Labeller | RuleSet:
-    settings = settings or Settings()
-    tree = read_partly(path)
+def _load(path: PathLike, tree: Tree, config: str, settings: Settings, loader: Loader) -> Labeller | RuleSet:
     members = tree.root.members
     if "main" in members or (names_lexicon(tree) and not tree.is_whole):
-        return Labeller(replace(settings, rules=path)) if names_lexicon(tree) else RuleSet(path, config)
+        if names_lexicon(tree):
+            return Labeller(Pipeline(replace(settings, rules=path), loader))
+        return RuleSet(path, config, loader=loader)
     has_classes = tree.lexicon or any(one.keyword in ("amend", "define") for one in tree.broken)
     if has_classes or (config == "ud" and any(isinstance(members.get(stage), Package) for stage in STAGES)):
         extra = [*(other for other in settings.extra_rules if Path(other).resolve() != Path(path).resolve()), path]
-        return Labeller(replace(settings, extra_rules=extra))
-    return RuleSet(path, config)
+        return Labeller(Pipeline(replace(settings, extra_rules=extra), loader))
+    return RuleSet(path, config, loader=loader)
 
 
 def names_lexicon(tree: Tree) -> bool:
@@ -110,7 +116,7 @@ def variant(settings: Settings, changes: Iterable[PathLike]) -> Labeller:
             settings = replace(settings, enable=[*settings.enable, name], disable=disable)
         elif not name.endswith(".grs") and not Path(name).is_file():
             settings = replace(settings, disable=[*settings.disable, name])
-        elif "main" in read_tree(name).root.members:
+        elif "main" in read_tree(name, Loader()).root.members:
             settings = replace(settings, rules=name)
         else:
             settings = replace(settings, extra_rules=[*settings.extra_rules, name])
@@ -123,21 +129,22 @@ def earlier_version(settings: Settings, files: Iterable[PathLike] = ()) -> Label
     return variant(kept, files)
 
 
-def read_tree(path: PathLike) -> Tree:
-    tree = Tree(Files())
-    tree.add(tree.files.read(path))
+def read_tree(path: PathLike, loader: Loader) -> Tree:
+    tree = Tree(loader)
+    tree.add(loader.read(path))
     return tree
 
 
-def read_partly(path: PathLike) -> Tree:
+def read_partly(path: PathLike, session: Session) -> Tree:
     """Return the declarations that can be read in a file, and in those that it includes."""
-    with gathering():
-        return until_changed(("tree", str(path)), lambda: read_tree(path))
+    loader = Loader(session=session)
+    with loader.gathering():
+        return session.until_changed(("tree", str(path)), lambda: read_tree(path, loader))
 
 
-def entry_points(paths: Iterable[Path]) -> dict[Path, Path]:
+def entry_points(paths: Iterable[Path], session: Session) -> dict[Path, Path]:
     """Map each rule file to the one through which it is used: the largest nearby that includes it, or itself."""
-    reach, entries = Memo(files_reached), {}
+    reach, entries = Memo[Path, set[Path]](lambda path: files_reached(path, session)), {}
     for path in paths:
         above = (folder / "main.grs" for folder in path.resolve().parents[1:4])
         users = [one for one in [*sorted(path.parent.glob("*.grs")), *above] if path.resolve() in reach[one]]
@@ -145,29 +152,29 @@ def entry_points(paths: Iterable[Path]) -> dict[Path, Path]:
     return entries
 
 
-def files_reached(path: Path) -> set[Path]:
+def files_reached(path: Path, session: Session) -> set[Path]:
     """Return the files that a rule file brings in, with itself."""
-    return until_changed(("reached", path), lambda: _reached(path))
+    return session.until_changed(("reached", path), lambda: _reached(path, session))
 
 
-def _reached(path: Path) -> set[Path]:
+def _reached(path: Path, session: Session) -> set[Path]:
     try:
-        if not re.search(r'\b(include|import|lexicon)\s*"', Files().read(path).text):
+        if not re.search(r'\b(include|import|lexicon)\s*"', Loader(session=session).read(path).text):
             return {path.resolve()}
-        tree = read_partly(path)
+        tree = read_partly(path, session)
         for link in (one for one in tree.lexicon if isinstance(one, s.Link) and one.kind == "lexicon"):
-            tree.files.read_folder(link.path, link.at)
+            tree.loader.read_folder(link.path, link.at)
     except (RuleError, OSError):
         return set()
-    names = list(tree.files.texts)
-    return remembered(("resolved", path), names, lambda: {Path(name).resolve() for name in names})
+    names = list(tree.loader.texts)
+    return session.remembered(("resolved", path), names, lambda: {Path(name).resolve() for name in names})
 
 
-def files_in(paths: Iterable[PathLike], ending: str) -> list[Path]:
+def files_in(paths: Iterable[PathLike], ending: str, session: Session) -> list[Path]:
     """Return the files named, and those with this ending in the folders named."""
     files = []
     for path in map(Path, paths):
-        if not path.exists() and unsaved(path) is None:
+        if not path.exists() and session.unsaved(path) is None:
             raise RuleError("no such file or folder", str(path))
         found = (
             one for one in path.rglob(f"*{ending}") if not any(part[0] == "." for part in one.relative_to(path).parts)

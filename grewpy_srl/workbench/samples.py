@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,12 +17,14 @@ from grewpy_srl.errors import CorpusError, RewriteError, RuleError, did_you_mean
 from grewpy_srl.graph import Block, Graph
 from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.labelling.vocabulary import LABELS, ROLE
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import Scope, check_request, declared_nodes, feature_tests
 from grewpy_srl.language.parser import parse_request
+from grewpy_srl.language.session import Session
 from grewpy_srl.workbench.notation import read_tree
 from grewpy_srl.workbench.project import entry_points, files_in, load
 from grewpy_srl.workbench.spelling import Inventory
@@ -59,8 +61,8 @@ class Outcome:
     failures: list[Failure]
 
 
-def read_samples(path: PathLike) -> list[Sample]:
-    file, samples, strategy = Files().read(path), list[Sample](), "main"
+def read_samples(path: PathLike, session: Session | None = None) -> list[Sample]:
+    file, samples, strategy = Loader(session=session).read(path), list[Sample](), "main"
     for line in _LINE.finditer(file.text):
         keyword, at = line[1], s.Place(file, *line.span(2))
         if keyword not in KEYWORDS:
@@ -82,18 +84,26 @@ def read_samples(path: PathLike) -> list[Sample]:
     return samples
 
 
-def run_samples(paths: Iterable[PathLike], config: str = "ud", settings: Settings | None = None) -> list[Outcome]:
+def run_samples(
+    paths: Iterable[PathLike], config: str = "ud", settings: Settings | None = None, session: Session | None = None
+) -> list[Outcome]:
     """Run the samples in these files and folders, each `x.samples` with the rules that `x.grs` beside it is part of."""
-    paths = list(paths)
-    files = [path.with_suffix(".samples") if path.suffix == ".grs" else path for path in files_in(paths, ".samples")]
-    entries = entry_points(file.with_suffix(".grs") for file in files if file.with_suffix(".grs").exists())
+    paths, session = list(paths), session or Session()
+    files = [
+        path.with_suffix(".samples") if path.suffix == ".grs" else path for path in files_in(paths, ".samples", session)
+    ]
+    entries = entry_points((file.with_suffix(".grs") for file in files if file.with_suffix(".grs").exists()), session)
     subjects = Memo[Path | None, Labeller | RuleSet](
-        lambda top: load(top, config, settings) if top else Labeller(settings)
+        lambda top: (
+            load(top, config, settings, session)
+            if top
+            else Labeller(Pipeline(settings or Settings(), Loader(session=session)))
+        )
     )
     outcomes = [
         Outcome(sample, list(_run(sample, subjects[entries.get(file.with_suffix(".grs"))])))
         for file in files
-        for sample in read_samples(file)
+        for sample in read_samples(file, session)
     ]
     if not outcomes:
         raise RuleError("there are no samples", ", ".join(map(str, paths)), hint="put them in x.samples, beside x.grs")
@@ -102,7 +112,7 @@ def run_samples(paths: Iterable[PathLike], config: str = "ud", settings: Setting
 
 def _run(sample: Sample, subject: Labeller | RuleSet) -> Iterator[Failure]:
     if isinstance(subject, Labeller) and sample.strategy != "main":
-        subject = Labeller(subject.settings, strategy=sample.strategy)
+        subject = Labeller(Pipeline(replace(subject.settings, strategy=sample.strategy), subject.pipeline.loader))
     tracer = Tracer(subject)
     try:
         run = tracer.start(sample.block)

@@ -10,8 +10,9 @@ from grewpy_srl.errors import Error, did_you_mean
 from grewpy_srl.graph.features import COLUMN_FEATURES, FEATS_NAMES, NUMERIC_NAMES
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files, Table, read_tables
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import Scope, all_clauses, feature_tests
+from grewpy_srl.language.tables import Table
 from grewpy_srl.lexicon.classes import Lexicon, VerbClass
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench import known
@@ -184,7 +185,7 @@ def _abbreviation(value: str, values: Collection[str]) -> str:
 
 def _table(name: str) -> Table:
     part = s.LexiconPart(s.Place(s.File("", ""), 0, 0), name, str(RULES / "normalize" / name))
-    return read_tables((part,), Files())[name]
+    return Loader().tables([part])[name]
 
 
 _DEEP = ("subj", "obj", "iobj", "obl", "agent", "ref", "gap", "quote", "light", "passes", "copy", "remnant")

@@ -16,7 +16,9 @@ from grewpy_srl.errors import Error
 from grewpy_srl.evaluation.gold import GoldPredicate
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.settings import Settings
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.session import Session
 from grewpy_srl.workbench.changes import Diff
 from grewpy_srl.workbench.check import Finding, check_loaded
@@ -46,7 +48,7 @@ class Watcher:
     """Yields a report at once, and then one whenever a rule file, a lexicon or a samples file is saved."""
 
     paths: Sequence[PathLike]
-    load: Callable[[], Labeller | RuleSet]
+    load: Callable[[Loader], Labeller | RuleSet]
     advance: Callable[[Any], Diff]
     """Compares loaded rules with the last that it was given."""
     config: str = "ud"
@@ -55,25 +57,25 @@ class Watcher:
     _has_run: bool = False
 
     def __iter__(self) -> Iterator[Report]:
-        files_in(self.paths, ".grs")  # A file may vanish for a moment later, but a wrong name is refused now.
+        # A file may vanish for a moment later, but a wrong name is refused now.
+        files_in(self.paths, ".grs", self._session)
         while True:
-            with self._session.active():
-                report = self._report()
-            yield report
+            yield self._report()
             while not self._session.refresh():
                 time.sleep(_POLL_SECONDS)
             time.sleep(_POLL_SECONDS / 4)  # Editors save in several steps.
             self._session.refresh()
 
     def _report(self) -> Report:
-        loaded, own = salvage(self.load), {file for path in self.paths for file in files_reached(Path(path))}
+        loaded = salvage(self.load, self._session)
+        own = {file for path in self.paths for file in files_reached(Path(path), self._session)}
         report = Report(check_loaded(Path(self.paths[0]), loaded, own).findings, is_first=not self._has_run)
         if loaded.errors:
             return report
         for samples in sorted(file.with_suffix(".samples") for file in own):
             try:
-                if self._session.watch(samples) and read_samples(samples):
-                    report.outcomes += run_samples([samples], self.config, self.settings)
+                if self._session.watch(samples) and read_samples(samples, self._session):
+                    report.outcomes += run_samples([samples], self.config, self.settings, self._session)
             except Error as error:
                 report.findings.append(Finding(error))
         try:
@@ -101,7 +103,12 @@ def watch_labels(
         before[:] = [now or was for was, now in zip(before, after, strict=True)]
         return compare(pairs, labeller, gold, examples)
 
-    return Watcher([*filter(None, [new.rules]), *new.extra_rules], lambda: Labeller(new), advance, settings=new)
+    return Watcher(
+        [*filter(None, [new.rules]), *new.extra_rules],
+        lambda loader: Labeller(Pipeline(new, loader)),
+        advance,
+        settings=new,
+    )
 
 
 def watch_graphs(
@@ -123,4 +130,4 @@ def watch_graphs(
         old = rules
         return changes
 
-    return Watcher([path], lambda: RuleSet(path, config, disable=disable), advance, config)
+    return Watcher([path], lambda loader: RuleSet(path, config, disable=disable, loader=loader), advance, config)

@@ -12,7 +12,7 @@ import pytest
 from support import GIVE, PROGRAM, TOP, run, tree
 from tiny import write_framenet, write_propbank
 
-from grewpy_srl import Error, Labeller
+from grewpy_srl import Error, Labeller, RuleSet
 from grewpy_srl.cli import cli
 from grewpy_srl.corpus.guard import protecting_inputs
 from grewpy_srl.corpus.output import open_output
@@ -92,7 +92,7 @@ def test_no_command_with_an_output_is_left_untested():
 
 def test_a_pipelines_own_files_are_protected(project):
     shutil.copytree(TOP / "rules", "pipeline")
-    read = Labeller(rules="pipeline/main.grs").rules.files.texts
+    read = Labeller(rules="pipeline/main.grs").rules.loader.texts
     one_of_each_kind = {
         (Path(name).parent.name, Path(name).suffix): name for name in read if name.startswith("pipeline")
     }
@@ -184,14 +184,14 @@ def test_python_callers_can_have_the_guard(write):
             put("new")
 
     with protecting_inputs():
-        Path(write("read", "old")).read_text()
+        RuleSet(write("read", "% old"))
         with pytest.raises(Error, match="would replace this input"):
             save("read")
-        with pytest.raises(Error, match="would replace this input"), open_output(write("late", "old")):
-            Path("late").read_text()
+        with pytest.raises(Error, match="would replace this input"), open_output(write("late", "% old")):
+            RuleSet("late")
         save("out")
         with pytest.raises(Error, match="two outputs"):
             save("out")
-    assert Path("read").read_text() == Path("late").read_text() == "old"
+    assert Path("read").read_text() == Path("late").read_text() == "% old"
     save("read")
     assert Path("read").read_text() == "new"

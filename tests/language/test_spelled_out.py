@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import rows
 
 from grewpy_srl import Error, RuleSet, read_graphs
-from grewpy_srl.language.files import Files
+from grewpy_srl.language.loader import Loader
 
 seeds = st.integers(0, 10**9).map(random.Random)
 SHARED = 'labels both { a, @rest } labels rest { b:x } table t from "t.tsv"\n'
@@ -115,7 +115,7 @@ def random_rule(chance):
 
 def loaded(text):
     try:
-        return RuleSet("r.grs", files=Files({"r.grs": text, "t.tsv": TABLE}))
+        return RuleSet("r.grs", loader=Loader({"r.grs": text, "t.tsv": TABLE}))
     except Error as error:
         assert "contradicts" in str(error) or "300 clauses" in str(error)
         assume(False)

@@ -14,6 +14,7 @@ from typing import NamedTuple, cast
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.corpus.output import open_output
 from grewpy_srl.errors import DataError
+from grewpy_srl.ledger import protect
 
 FORMAT, VERSION = "grew-srl model", 1
 # Each level with the parts of its key, the most specific first.
@@ -115,6 +116,7 @@ class Model:
     @classmethod
     def load(cls, path: PathLike) -> Model:
         hint = "make a model with `grew-srl train CORPUS -o model.json`"
+        protect(path)
         try:
             with (gzip.open if str(path).lower().endswith(".gz") else open)(path, "rb") as stream:
                 data = json.load(stream)

@@ -10,7 +10,7 @@ from grewpy_srl.engine import Rule
 from grewpy_srl.errors import RuleError
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.files import Files
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.tree import Package
 from grewpy_srl.workbench.editing.cursor import Kind, Word
 from grewpy_srl.workbench.editing.glossary import explain
@@ -31,7 +31,7 @@ def definitions(word: Word, index: Index) -> list[s.Place]:
     match _kind(word):
         case Kind.FILE:
             with suppress(RuleError):
-                return [s.Place(Files().read(name, word.at), 0, 0)]
+                return [s.Place(Loader(session=index.rules.loader.session).read(name, word.at), 0, 0)]
         case Kind.LABEL | Kind.FEATURE:
             return [rule.at for rule in _makers(word, index)]
         case Kind.SET:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from grewpy_srl.errors import Error, RuleError
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.faults import each
-from grewpy_srl.language.files import Files
-from grewpy_srl.language.parser import parse_partly
-from grewpy_srl.language.session import Session, remembered, unsaved, until_changed
+from grewpy_srl.language.loader import Loader
+from grewpy_srl.language.session import Session
 from grewpy_srl.workbench.check import Finding, check
 from grewpy_srl.workbench.editing.completion import Completion, completions
 from grewpy_srl.workbench.editing.cursor import Word, word_at
@@ -37,31 +36,31 @@ class Workspace:
 
     def text(self, path: Path) -> str:
         """Return the text of a file, or nothing if it cannot be read."""
-        with self._session.active(), suppress(RuleError):
-            return Files().read(path).text
+        with suppress(RuleError):
+            return Loader(session=self._session).read(path).text
         return ""
 
     def findings(self, path: Path) -> list[Finding]:
         """Return what `check` finds in a rule file, and in other files whatever keeps it from loading."""
         if _is_samples(path):
             return []
-        with self._reading():
-            try:
-                (checked,) = check([path], self.config, self.settings)
-            except Error as error:
-                return [Finding(error)]
+        self._session.refresh()
+        try:
+            (checked,) = check([path], self.config, self.settings, session=self._session)
+        except Error as error:
+            return [Finding(error)]
         return checked.findings
 
     def failing_samples(self, path: Path) -> list[Finding]:
         """Run a samples file, or the one beside a rule file. A rule file gets one warning for all that fail."""
         samples = path.with_suffix(".samples")
-        with self._reading():
-            if unsaved(samples) is None and not samples.is_file():
-                return []
-            try:
-                findings = self._run(samples)
-            except Error as error:
-                findings = [*map(Finding, each(error) if isinstance(error, RuleError) else [error])]
+        self._session.refresh()
+        if self._session.unsaved(samples) is None and not samples.is_file():
+            return []
+        try:
+            findings = self._run(samples)
+        except Error as error:
+            findings = [*map(Finding, each(error) if isinstance(error, RuleError) else [error])]
         if findings and samples != path:
             first, file = findings[0].error, s.File(str(path), self.text(path))
             cause = f"{len(findings)} failure(s) in {samples.name}; at line {first.line}, {first.cause}"
@@ -70,41 +69,36 @@ class Workspace:
 
     def complete(self, path: Path, line: int, column: int) -> tuple[s.Place, list[Completion]]:
         """Return the part of a word before the cursor, and what can stand in its place."""
-        with self._reading():
-            word, offset = self._word(path, line, column)
-            return word.at._replace(end=offset), completions(word, self._index(path))
+        self._session.refresh()
+        word, offset = self._word(path, line, column)
+        return word.at._replace(end=offset), completions(word, self._index(path))
 
     def hover(self, path: Path, line: int, column: int) -> tuple[s.Place, str]:
         """Return the word at the cursor, and what it means, in Markdown."""
-        with self._reading():
-            word, _ = self._word(path, line, column)
-            return word.at, meaning(word, self._index(path))
+        self._session.refresh()
+        word, _ = self._word(path, line, column)
+        return word.at, meaning(word, self._index(path))
 
     def definitions(self, path: Path, line: int, column: int) -> list[s.Place]:
         """Return where the word at the cursor is declared or, for an edge or a feature, the rules that make it."""
-        with self._reading():
-            return definitions(self._word(path, line, column)[0], self._index(path))
+        self._session.refresh()
+        return definitions(self._word(path, line, column)[0], self._index(path))
 
     def outline(self, path: Path) -> list[Heading]:
         """Return the declarations of a rule file, broken ones too, or the sentences of a samples file."""
         file = s.File(str(path), self.text(path))
-        with self._session.active():
-            return outline_of_samples(file) if _is_samples(path) else outline(parse_partly(file))
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        self._session.refresh()
-        with self._session.active():
-            yield
+        return (
+            outline_of_samples(file) if _is_samples(path) else outline(Loader(session=self._session).declarations(file))
+        )
 
     def _run(self, samples: Path) -> list[Finding]:
-        if not read_samples(samples) or self._loaded(samples).errors:
+        if not read_samples(samples, self._session) or self._loaded(samples).errors:
             return []
         return [
             Finding(
                 one.at.error(f"{one.kind}: expected {one.expected}", "found " + ("; ".join(one.found) or "nothing"))
             )
-            for outcome in run_samples([samples], self.config, self.settings)
+            for outcome in run_samples([samples], self.config, self.settings, self._session)
             for one in outcome.failures
         ]
 
@@ -117,19 +111,22 @@ class Workspace:
     def _loaded(self, path: Path) -> Loaded:
         """Return the rules that a file is part of, or that its samples run with."""
         rules = path.with_suffix(".grs") if _is_samples(path) else path
-        if unsaved(rules) is None and not rules.exists():
+        if self._session.unsaved(rules) is None and not rules.exists():
             return self._built_in()
-        return load_partly(entry_points([rules])[rules], self.config, self.settings)
+        return load_partly(entry_points([rules], self._session)[rules], self.config, self.settings, self._session)
 
     def _built_in(self) -> Loaded:
-        return until_changed("built-in", lambda: salvage(lambda: Labeller(self.settings)))
+        def make(loader: Loader) -> Labeller:
+            return Labeller(Pipeline(self.settings, loader))
+
+        return self._session.until_changed("built-in", lambda: salvage(make, self._session))
 
     def _index(self, path: Path) -> Index:
         """A file that does not load, or that has nothing in it yet, is taken for an addition to the pipeline."""
         subject = self._loaded(path).subject
         if not isinstance(subject, Labeller) and not (subject and subject.names) and self.config == "ud":
             subject = self._built_in().subject
-        return remembered("index", subject, lambda: Index(subject))
+        return self._session.remembered("index", subject, lambda: Index(subject))
 
 
 def _is_samples(path: Path) -> bool:

@@ -14,7 +14,7 @@ from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.corpus.output import Write, is_stream, open_output, printable
 from grewpy_srl.errors import RuleError
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.language.files import MAX_FILE_SIZE
+from grewpy_srl.language.loader import MAX_FILE_SIZE
 from grewpy_srl.workbench.gaps.proposals import Proposal, Proposer
 from grewpy_srl.workbench.gaps.survey import Gap, Gaps
 

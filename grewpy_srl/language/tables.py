@@ -1,0 +1,78 @@
+"""The tab-separated lexicons of rules."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from grewpy_srl.cache import cached, file_digest
+from grewpy_srl.errors import RuleError
+from grewpy_srl.language.faults import raise_all
+from grewpy_srl.language.syntax import LexiconPart, Place
+
+_LARGE_TABLE = 10_000  # characters; from this size on, the cache on disk is quicker than reading
+_MAX_BAD_ROWS = 10
+
+
+@dataclass
+class Table:
+    """A rule's lexicon."""
+
+    fields: list[str]
+    rows: list[tuple[str, ...]]
+    _indexes: dict[str, dict[str, frozenset[int]]] = field(default_factory=dict, compare=False, repr=False)
+
+    def index(self, name: str) -> dict[str, frozenset[int]]:
+        """Return the numbers of the rows that have each value of a field."""
+        if name not in self._indexes:
+            column, index = self.fields.index(name), dict[str, list[int]]()
+            for number, row in enumerate(self.rows):
+                index.setdefault(row[column], []).append(number)
+            self._indexes[name] = {value: frozenset(numbers) for value, numbers in index.items()}
+        return self._indexes[name]
+
+
+def parse_table(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
+    """Join the parts of a lexicon, whose rows are at these places."""
+    texts = [at.text for at in places]
+    if sum(map(len, texts)) < _LARGE_TABLE:
+        return _parse(parts, places)
+    name = f"table {[(at.file.path, None if part.path else part.name) for part, at in zip(parts, places, strict=True)]}"
+    return cached(name, "\0".join([file_digest(__file__), *texts]), lambda: _parse(parts, places))
+
+
+def _parse(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
+    table = Table([], [])
+    errors: list[RuleError] = []
+    for part, at in zip(parts, places, strict=True):
+        lines = list(_lines(at))
+        if len(lines) < 2:
+            raise part.at.error(f"the lexicon `{part.name}` has no rows", "give a line of field names, then the rows")
+        (header, fields), *rows = lines
+        if len(set(fields)) < len(fields):
+            raise header.error("a field name is repeated")
+        table.fields = table.fields or fields
+        if set(fields) != set(table.fields):
+            raise part.at.error(f"the parts of the lexicon `{part.name}` have different fields")
+        for place, cells in rows:
+            if len(cells) != len(fields) or not all(cells):
+                cause = f"expected {len(fields)} non-empty field(s), found {sum(map(bool, cells))}"
+                if part.path is not None:
+                    cause += f", in the lexicon named at {part.at}"
+                errors.append(place.error(cause, "separate the fields with single tabs, and fill every one"))
+                if len(errors) == _MAX_BAD_ROWS:
+                    raise_all(errors)
+            else:
+                table.rows.append(tuple(cells[fields.index(name)] for name in table.fields))
+    raise_all(errors)
+    return table
+
+
+def _lines(at: Place) -> Iterator[tuple[Place, list[str]]]:
+    start = at.start
+    for line in at.text.split("\n"):
+        if line.strip() and not line.lstrip().startswith("%"):
+            cells = unicodedata.normalize("NFC", line).replace("\\%", "%").strip().split("\t")
+            yield Place(at.file, start, start + len(line)), [cell.strip(" ") for cell in cells]
+        start += len(line) + 1
