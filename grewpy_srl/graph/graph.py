@@ -1,16 +1,17 @@
-"""The sentence graph: a networkx multigraph with a word order, indexes, and a journal of changes."""
+"""The sentence graph: labelled edges, with a word order, indexes, and a journal of changes."""
 
 from __future__ import annotations
 
 import math
 from bisect import insort
-from itertools import count
-from typing import Any
-
-import networkx as nx
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.graph.labels import UD, Config
 from grewpy_srl.graph.source import Source
+
+if TYPE_CHECKING:
+    from grewpy_srl.graph.network import NetworkGraph
 
 ANCHOR = 0
 # Every comparison with NaN is false, which is what order tests say of an unordered node.
@@ -44,46 +45,16 @@ class _Ends(dict[int, dict[str, list[int]]]):
         return ends
 
 
-class _Alias:
-    """Keeps one of networkx's private tables under a public name as well, even when a view replaces the table."""
+class Graph:
+    """Nodes are numbers with features, and node 0 is the anchor. The methods keep the indexes and the journal."""
 
-    def __init__(self, public: str) -> None:
-        self.public = public
+    def __init__(self) -> None:
+        self.features: dict[int, dict[str, str]] = {}
+        self.dependents: Adjacency = {}
+        self.heads: Adjacency = {}
+        self._start()
 
-    def __set_name__(self, owner: type, private: str) -> None:
-        self.inherited = getattr(nx.MultiDiGraph, private)
-
-    def __set__(self, graph: Graph, table: object) -> None:
-        self.inherited.__set__(graph, table)
-        setattr(graph, self.public, table)
-
-
-class Graph(nx.MultiDiGraph):  # type: ignore[misc]
-    """Nodes are numbers whose attributes are their features; the key of an edge is its label.
-
-    Node 0 is the anchor. Change a graph with the methods below, which keep the indexes and the journal.
-    networkx's own mutators work too, as long as rules then run on a `copy`, as the public API sees to.
-    """
-
-    features: dict[int, dict[str, str]]
-    dependents: Adjacency
-    heads: Adjacency
-    _node, _adj, _succ, _pred = _Alias("features"), _Alias("dependents"), _Alias("dependents"), _Alias("heads")
-
-    def __new__(cls, *arguments: Any, **attributes: Any) -> Graph:
-        # networkx would first look for another backend, which takes longer than making the graph.
-        return object.__new__(cls)
-
-    def __init__(
-        self, incoming_graph_data: Any = None, multigraph_input: bool | None = None, **attributes: Any
-    ) -> None:
-        if incoming_graph_data is None:
-            # What networkx's three constructors come to. Calling them takes a twentieth of a whole run.
-            self.features, self.dependents, self.heads = {}, {}, {}
-            tables = {"_node": self.features, "_adj": self.dependents, "_succ": self.dependents, "_pred": self.heads}
-            self.__dict__.update(tables, graph=attributes, __networkx_cache__={})
-        else:
-            super().__init__(incoming_graph_data, multigraph_input, **attributes)
+    def _start(self) -> None:
         self.by_label: dict[str, set[tuple[int, int]]] = {}
         self.targets = _Ends(self.dependents)
         """For each node, its dependents by label."""
@@ -97,6 +68,20 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
         self.config: Config = UD
         self.source: Source | None = None
         self._indexes: dict[str, dict[str, list[int]]] = {}
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.features)
+
+    def __contains__(self, node: object) -> bool:
+        return node in self.features
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def arcs(self, *sources: int) -> list[tuple[int, str, int]]:
+        """Return the source, the label and the target of each edge, or of those that leave some nodes."""
+        ends = ((source, *pair) for source in sources or self for pair in self.dependents[source].items())
+        return [(source, label, target) for source, target, labels in ends for label in labels]
 
     @property
     def meta(self) -> dict[str, str]:
@@ -185,7 +170,8 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
     def destroy_node(self, node: int) -> None:
         """Remove a node with its edges."""
         names = list(self.features[node])
-        for source, target, label in [*self.out_edges(node, keys=True), *self.in_edges(node, keys=True)]:
+        incoming = [(head, label, node) for head, labels in self.heads[node].items() for label in labels]
+        for source, label, target in [*self.arcs(node), *incoming]:
             self.unlink(source, label, target)
         for name in names:
             self.set_feature(node, name, None)
@@ -249,40 +235,26 @@ class Graph(nx.MultiDiGraph):  # type: ignore[misc]
                 result ^= hash(f"{kind >> 1} {node} {name}\0{other}")
         return result
 
-    def copy(self, as_view: bool = False) -> Graph:
-        """Return an independent graph, with fresh indexes and an empty journal, or else a read-only view."""
-        if as_view:
-            view: Graph = super().copy(as_view=True)
-            return view
+    def copy(self) -> NetworkGraph:
+        """Return an independent graph, with fresh indexes and an empty journal."""
         twin = Graph()
-        twin.graph.update(self.graph)
         twin.config, twin.source = self.config, self.source
         for node, features in self.features.items():
             twin._add_node(node, dict(features))
         twin.next_node = max([self.next_node, *(node + 1 for node in self if isinstance(node, int))])
-        for source, target, key, attributes in self.edges(keys=True, data=True):
+        for source, key, target in self.arcs():
             twin.link(source, label := self.config.canonical[str(key)], target)
-            twin.dependents[source][target][label].update(attributes)
+            twin.dependents[source][target][label].update(self.dependents[source][target][key])
         twin.word_order = [node for node in self.word_order if node in twin.features]
         twin._renumber(0)
         twin.journal.clear()
-        return twin
+        return twin.for_callers()
 
-    def new_edge_key(self, source: int, target: int) -> str:
-        """Label an edge that networkx adds without a key: "0", "1", ..."""
-        taken = self.dependents[source].get(target, ())
-        return next(key for key in map(str, count()) if key not in taken)
+    def for_callers(self) -> NetworkGraph:
+        """Hand this graph over as one that has networkx's methods too."""
+        from grewpy_srl.graph.network import NetworkGraph
 
-    @property
-    def _graph(self) -> Graph:
-        """The graph behind a view. networkx sets it on an empty graph, which so becomes the same sentence."""
-        return self._viewed
-
-    @_graph.setter
-    def _graph(self, graph: Graph) -> None:
-        self._viewed = graph
-        for name in ("config", "source", "word_order", "position", "next_node"):
-            setattr(self, name, getattr(graph, name, getattr(self, name)))
+        return NetworkGraph.taking_over(self)
 
     def _add_node(self, node: int, features: dict[str, str]) -> None:
         self.features[node], self.dependents[node], self.heads[node] = features, {}, {}

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.errors import CorpusError, Error
@@ -15,6 +15,9 @@ from grewpy_srl.graph.features import COLUMN_FEATURES, EMPTY, MISC_PREFIX, RAW_M
 from grewpy_srl.graph.graph import ANCHOR, UNORDERED, Graph
 from grewpy_srl.graph.labels import UD, Config
 from grewpy_srl.graph.source import Source as Source
+
+if TYPE_CHECKING:
+    from grewpy_srl.graph.network import NetworkGraph
 
 MAX_WORDS = 10_000
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -34,9 +37,9 @@ _JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|$))')
 _UNDECODED = re.compile("[\udc80-\udcff\0]")
 
 
-def read_graphs(text: str, config: Config = UD) -> Iterator[Graph]:
+def read_graphs(text: str, config: Config = UD) -> Iterator[NetworkGraph]:
     """Yield the graph of each sentence in a string."""
-    return (read_graph(block, config) for block in sentences_in(text))
+    return (read_graph(block, config).for_callers() for block in sentences_in(text))
 
 
 def read_graph(block: Block, config: Config = UD, *, enhanced: bool = True, attributes: bool = True) -> Graph:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 
-import networkx as nx
-
 from grewpy_srl.graph.graph import Adjacency, Graph
 
 _PUNCTUATION = frozenset({"punct"})
@@ -31,6 +29,8 @@ def basic_edges(graph: Graph) -> list[tuple[int, int]]:
 
 def is_cyclic(graph: Graph) -> bool:
     """Say whether a node lies below itself."""
+    import networkx as nx
+
     return not nx.is_directed_acyclic_graph(nx.DiGraph(basic_edges(graph)))
 
 

@@ -60,7 +60,7 @@ class _Result:
         graph, names = run.graph, _node_names(run)
         self.features = {names[node]: dict(own) for node, own in graph.features.items()}
         self.order = [names[node] for node in graph.word_order]
-        self.edges = {(names[a], graph.config.text(label), names[b]) for a, b, label in graph.edges(keys=True)}
+        self.edges = {(names[a], graph.config.text(label), names[b]) for a, label, b in graph.arcs()}
         self.rules: dict[Fact, str] = {}
         for step in run.steps:
             for kind, subject, node, other in graph.journal[step.start : step.end]:

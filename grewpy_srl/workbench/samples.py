@@ -173,8 +173,8 @@ def _roles(graph: Graph, at: s.Place) -> Iterator[Failure]:
         raise at.error("cannot read these roles", "write them like this: roles gave: Agent=Ann Theme=book")
     verb = _word(graph, name.strip(), at)
     wanted = {(_word(graph, word, at), role) for role, _, word in pairs}
-    edges = graph.out_edges(verb, keys=True) if verb in graph else ()
-    found = {(head, LABELS[label].name) for _, head, label in edges if LABELS[label].family == ROLE}
+    edges = graph.arcs(verb) if verb in graph else ()
+    found = {(head, LABELS[label].name) for _, label, head in edges if LABELS[label].family == ROLE}
     if found != wanted:
         kind = "missing" if found < wanted else "noisy" if found > wanted else "wrong"
         spelled = " ".join(f"{role}={_name(graph, head)}" for head, role in sorted(found))
@@ -227,7 +227,7 @@ def _clauses(graph: Graph, at: s.Place, wanted: bool, subject: Labeller | RuleSe
         ]
         found += [
             f"{_name(graph, source)} -[{graph.config.text(label)}]-> {_name(graph, target)}"
-            for source, target, label in graph.edges(keys=True)
+            for source, label, target in graph.arcs()
             if source in ends or target in ends
         ]
         yield Failure("missing" if wanted else "noisy", at, f"{'has' if wanted else 'lacks'} {at.text}", found)

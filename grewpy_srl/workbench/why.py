@@ -259,7 +259,7 @@ def _found(graph: Graph, match: Match, clause: s.Clause) -> str:
         source, target = nodes.get(clause.source or ""), nodes.get(clause.target or "")
         edges = [
             f"{word(head)} -[{graph.config.text(label)}]-> {word(dependent)}"
-            for head, dependent, label in graph.edges(keys=True)
+            for head, label, dependent in graph.arcs()
             if source in (None, head) and target in (None, dependent) and (source, target) != (None, None)
         ]
         ends = " ".join(f"{side} {word(n)}" for side, n in (("from", source), ("to", target)) if n is not None)

@@ -21,7 +21,7 @@ def supply(graph: Graph, arguments: Supplied, last: int) -> None:
             raise ValueError(f"the verb {verb} or one of its spans lies outside the sentence")
         found = read_clause(graph, verb, last).heads
         heads = {next((h for h in found if start <= h <= end), 0) or tree.top((start, end)) for start, end in given}
-        for _, head, label in list(graph.out_edges(verb, keys=True)):
+        for _, label, head in graph.arcs(verb):
             if v.LABELS[label].family == (v.MODIFIER if head in heads else v.SLOT):
                 graph.unlink(verb, label, head)
         for head in heads:

@@ -40,7 +40,7 @@ def read_forest(block: Block) -> Graph:
     source = source_of(graph)
     head_of = {node: head for head, _, node in source.edges}
     if len(head_of) < len(source.edges):
-        node = next(node for node in head_of if graph.in_degree(node) > 1)
+        node = next(node for node in head_of if sum(map(len, graph.heads[node].values())) > 1)
         raise source.error(source.row_lines[node - 1], "the word has several heads", "labelling needs a tree")
     if graph.position[len(source.rows)] != len(source.rows):
         node = next(node for node in graph if not graph.is_ordered(node))
