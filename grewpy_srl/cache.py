@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import os
 import pickle
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import platformdirs
 
@@ -53,6 +53,15 @@ def installation_digest() -> str:
     return digest(*(file.read_text(encoding="utf-8") for file in files))
 
 
+@cache
+def loading_digest() -> str:
+    """Return a hash of the code that makes a rule set of its files, so that an upgrade never meets an older one."""
+    package = Path(__file__).parent
+    folders = [GRAMMARS, *(package / name for name in ("graph", "language", "engine", "lexicon"))]
+    files = sorted(one.path for folder in folders for one in os.scandir(folder) if one.name.endswith((".py", ".lark")))
+    return hashlib.sha256(b"\0".join(Path(file).read_bytes() for file in [__file__, *files])).hexdigest()
+
+
 def cache_folder() -> Path | None:
     """Return the user's own cache folder. One that others can write to is refused, since it holds pickles."""
     folder = Path(os.environ.get("GREW_SRL_CACHE") or platformdirs.user_cache_dir("grew-srl"))
@@ -67,24 +76,59 @@ def cache_folder() -> Path | None:
 
 def cached(name: str, content: str, compute: Callable[[], V]) -> V:
     """Return `compute()`, stored under `name` for as long as `content` stays the same."""
-    folder = cache_folder()
-    if folder is None:
-        return compute()
-    path, stamp = folder / digest(name)[:32], digest(content).encode()
-    # An entry that another version wrote can raise anything while it is unpickled; it is then made again.
-    with suppress(Exception):
-        checksum, _, pickled = path.read_bytes().partition(b"\n")
-        if checksum == _checksum(stamp, pickled):
-            stored: V = pickle.loads(pickled)
-            return stored
-    value = compute()
-    with suppress(OSError), tempfile.TemporaryDirectory(dir=folder) as scratch:
-        draft, pickled = Path(scratch, "entry"), pickle.dumps(value)
-        draft.write_bytes(_checksum(stamp, pickled) + b"\n" + pickled)
-        draft.replace(path)
+    value: V | None = fetch(name, content)
+    if value is None:
+        store(name, content, value := compute())
     return value
 
 
-def _checksum(stamp: bytes, pickled: bytes) -> bytes:
+def fetch(name: str, content: str, owner: object = None) -> Any:
+    """Return what was stored under a name with this content, or None. `owner` takes the place of the earlier one."""
+    # An entry that another version wrote can raise anything while it is unpickled; it is then made again.
+    with suppress(Exception):
+        if folder := cache_folder():
+            checksum, _, pickled = (folder / digest(name)[:32]).read_bytes().partition(b"\n")
+            if checksum == _checksum(content, pickled):
+                return _Unpickler(pickled, owner).load()
+    return None
+
+
+def store(name: str, content: str, value: object, owner: object = None) -> None:
+    """Keep a value for `fetch`, if there is a cache. It may refer to its `owner`, which is not stored."""
+    import tempfile
+
+    if folder := cache_folder():
+        with suppress(OSError, RecursionError), tempfile.TemporaryDirectory(dir=folder) as scratch:
+            draft, stream = Path(scratch, "entry"), io.BytesIO()
+            _Pickler(stream, owner).dump(value)
+            draft.write_bytes(_checksum(content, stream.getvalue()) + b"\n" + stream.getvalue())
+            draft.replace(folder / digest(name)[:32])
+
+
+class _Pickler(pickle.Pickler):
+    def __init__(self, stream: io.BytesIO, owner: object) -> None:
+        super().__init__(stream, pickle.HIGHEST_PROTOCOL)
+        self.owner = owner
+
+    def persistent_id(self, value: object) -> str | None:
+        return "owner" if value is self.owner is not None else None
+
+    def reducer_override(self, value: object) -> Any:
+        """A named tuple comes back twice as fast without its constructor, and a syntax tree is made of them."""
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return tuple.__new__, (type(value), tuple(value))
+        return NotImplemented
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, pickled: bytes, owner: object) -> None:
+        super().__init__(io.BytesIO(pickled))
+        self.owner = owner
+
+    def persistent_load(self, name: str) -> object:
+        return self.owner
+
+
+def _checksum(content: str, pickled: bytes) -> bytes:
     """Covers both what an entry was made from and the entry itself, so that it is neither stale nor damaged."""
-    return hashlib.sha256(stamp + pickled).hexdigest().encode()
+    return hashlib.sha256(digest(content).encode() + pickled).hexdigest().encode()

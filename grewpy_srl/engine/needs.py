@@ -72,8 +72,10 @@ class Needs:
         self._labels = [(LABELS[test, config], needs) for test, needs in self._label_tests.items()]
         self.all = self.bits_of(self.bits) - self.lowest  # Subtracting fills every bit below each rule's own.
         self.by_label: Memo[str, int] = Memo(self._passed_by_label)
-        self.lemmas = {value: value for value in self._sources.lemmas | self._targets.lemmas}
-        """Each lemma that is asked for. All others are alike, and are looked up as `_OTHER`."""
+        self.lemmas = _one_of_each_kind(self._sources.lemmas(), self._targets.lemmas())
+        """For each lemma that is asked for, one that stands for all that meet the same needs. Others are `_OTHER`."""
+        for tests in (self._sources, self._targets):
+            tests.keep_lemmas(self.lemmas.values())
         self.by_word: Memo[tuple[str | None, ...], tuple[int, int]] = Memo(self._passed_by_word, 4_000)
         """By lemma and tags: the needs whose source, and those whose target, the word can be."""
 
@@ -189,24 +191,33 @@ class _WordTests:
 
     def __init__(self) -> None:
         self._indifferent = dict.fromkeys(_WORD_FEATURES, 0)
-        self._accepting: dict[tuple[str, str | None], int] = defaultdict(int)
+        self._accepting: dict[str, dict[str | None, int]] = {name: defaultdict(int) for name in _WORD_FEATURES}
 
-    @property
-    def lemmas(self) -> set[str | None]:
-        return {value for name, value in self._accepting if name == "lemma"}
+    def lemmas(self) -> Mapping[str | None, int]:
+        return self._accepting["lemma"]
+
+    def keep_lemmas(self, kept: Iterable[str | None]) -> None:
+        accepting = self._accepting["lemma"]
+        self._accepting["lemma"] = {lemma: accepting[lemma] for lemma in kept if lemma in accepting}
 
     def add(self, word: Word, bit: int) -> None:
-        for name in _WORD_FEATURES:
+        for name, accepting in self._accepting.items():
             if name not in word:
                 self._indifferent[name] |= bit
             for value in word.get(name, ()):
-                self._accepting[name, value] |= bit
+                accepting[value] |= bit
 
     def passed_by(self, word: tuple[str | None, ...]) -> int:
         needs = -1
         for name, value in zip(_WORD_FEATURES, word, strict=True):
-            needs &= self._indifferent[name] | self._accepting.get((name, value), 0)
+            needs &= self._indifferent[name] | self._accepting[name].get(value, 0)
         return needs
+
+
+def _one_of_each_kind(*tables: Mapping[str | None, int]) -> dict[str | None, str | None]:
+    first: dict[tuple[int | None, ...], str | None] = {}
+    lemmas = (lemma for table in tables for lemma in table)
+    return {lemma: first.setdefault(tuple(table.get(lemma) for table in tables), lemma) for lemma in lemmas}
 
 
 def _needs_of(

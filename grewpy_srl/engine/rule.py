@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
 
@@ -14,16 +15,18 @@ from grewpy_srl.engine.triggers import Trigger, concerns, effect_triggers, match
 from grewpy_srl.graph import Config, Graph
 from grewpy_srl.graph.graph import CREATE
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import check_commands, check_request
+from grewpy_srl.language.tables import Table
 
 
 class Rule:
     """A rule of a rule set, under its full dotted name."""
 
-    def __init__(self, name: str, syntax: s.Rule, config: Config, loader: Loader, safe: bool = False) -> None:
+    def __init__(
+        self, name: str, syntax: s.Rule, config: Config, tables: Mapping[str, Table], safe: bool = False
+    ) -> None:
         self.name, self.syntax, self.at, self.safe = name, syntax, syntax.at, safe
-        self.tables = loader.tables(syntax.lexicons)
+        self.tables = tables
         check_commands(syntax.commands, check_request(syntax.request, self.tables))
         self.pattern = Pattern(syntax.request, config, self.tables)
         self.cells = [field for field in fields_read(syntax.commands) if self.pattern.scope.is_table(field.owner)]

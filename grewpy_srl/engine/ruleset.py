@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from grewpy_srl.engine import strategies
@@ -15,7 +15,7 @@ from grewpy_srl.engine.run import CountedRun, Run
 from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.engine.strategies import Strategy
 from grewpy_srl.errors import RewriteError, RuleError, did_you_mean
-from grewpy_srl.graph import CONFIGS, Graph
+from grewpy_srl.graph import CONFIGS, Config, Graph
 from grewpy_srl.graph.features import COLUMN_FEATURES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.loader import Loader
@@ -24,6 +24,37 @@ from grewpy_srl.language.tree import Package, Tree
 
 _COMBINATORS = {name: getattr(strategies, name) for name in ("Seq", "Alt", "If", "Try", "Pick", "Iter")}
 _MAX_CHAIN = 100
+
+
+class _Loaded:
+    """All of a rule set that follows from its files, and so can be cached."""
+
+    def __init__(self, loader: Loader, path: str, extra: Iterable[str], config: Config, safe: bool) -> None:
+        self.tree, self.config = Tree(loader), config
+        self.tree.add(loader.read(path))
+        own = {package.path_of(member.name) for package, member in self.tree.root.walk()}
+        for other in extra:
+            self.tree.add(loader.read(other), join=True)
+        self.shared = self.tree.finish()
+        self.rules: dict[str, Rule] = {}
+        self.names: list[str] = []
+        self.extra_rules: list[Rule] = []
+        for package, member in self.tree.root.walk():
+            self.names.append(name := package.path_of(member.name))
+            if isinstance(member, s.Rule):
+                # An editor's session keeps a rule that has not changed, with its compiled pattern.
+                inputs = member, config, safe, loader.tables(member.lexicons)
+                make = partial(Rule, name, member, config, inputs[-1], safe)
+                self.rules[name] = loader.remembered(("rule", member.at.file.path, name), inputs, make)
+                if (name.rpartition(".")[0] if package.rule else name) not in own:
+                    self.extra_rules.append(self.rules[name])
+
+    @cached_property
+    def needs(self) -> Needs:
+        return Needs(self.rules.values(), self.config)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"needs": self.needs}
 
 
 class RuleSet:
@@ -47,31 +78,15 @@ class RuleSet:
         self.safe_commands, self.max_rules = safe_commands, max_rules
         self.path, self.config, self.loader = str(path), CONFIGS[config], loader or Loader()
         self.extra = tuple(map(str, extra))
-        self.tree = Tree(self.loader)
-        self.tree.add(self.loader.read(path))
-        own = {package.path_of(member.name) for package, member in self.tree.root.walk()}
-        for other in self.extra:
-            self.tree.add(self.loader.read(other), join=True)
-        self.shared = self.tree.finish()
-        self.rules: dict[str, Rule] = {}
-        self.names: list[str] = []
-        self.extra_rules: list[Rule] = []
-        for package, member in self.tree.root.walk():
-            self.names.append(name := package.path_of(member.name))
-            if isinstance(member, s.Rule):
-                self.rules[name] = self._rule(name, member)
-                if (name.rpartition(".")[0] if package.rule else name) not in own:
-                    self.extra_rules.append(self.rules[name])
+        load = partial(_Loaded, self.loader, self.path, self.extra, self.config, safe_commands)
+        name = f"rule set {self.path, self.extra, self.config.name, safe_commands}"
+        loaded = load() if self.path.endswith(">") else self.loader.cached(name, load)
+        self.tree, self.shared, self.rules, self.names = loaded.tree, loaded.shared, loaded.rules, loaded.names
+        self.extra_rules, self._loaded = loaded.extra_rules, loaded
         self.disabled: set[str] = set()
         self._strategies: dict[str, Strategy] = {}
         self._building: list[str] = []
         self.switch_off(disable)
-
-    def _rule(self, name: str, syntax: s.Rule) -> Rule:
-        """An editor's session keeps a rule that has not changed, with its compiled pattern."""
-        parts, safe = (name, syntax, self.config, self.loader), self.safe_commands
-        inputs = self.loader.session and (syntax, self.config, safe, self.loader.tables(syntax.lexicons))
-        return self.loader.remembered(("rule", syntax.at.file.path, name), inputs, lambda: Rule(*parts, safe))
 
     @classmethod
     def from_text(cls, text: str, config: str = "ud") -> RuleSet:
@@ -174,9 +189,9 @@ class RuleSet:
                 return True
         return False
 
-    @cached_property
+    @property
     def _needs(self) -> Needs:
-        return Needs(self.rules.values(), self.config)
+        return self._loaded.needs
 
     def _member(self, package: Package, member: s.Rule | s.Strat | Package) -> Strategy:
         name = package.path_of(member.name)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Config, Graph
@@ -38,6 +39,9 @@ class Labels(Memo[str, bool]):
         self.refused: set[str] = set()
         """Labels that are known to fail."""
         self._regex = regex_test(test.regex) if test.regex else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return labels_of, (self.test, self.config)
 
     def ends(self, by_label: Mapping[str, Collection[T]]) -> Collection[T]:
         """Return what an index holds under the labels that pass, without repeats."""
@@ -75,6 +79,10 @@ def _passes(atom: s.Test, value: str | None) -> bool:
 LABELS: Memo[tuple[s.LabelTest, Config], Labels] = Memo(lambda key: Labels(*key))
 
 
+def labels_of(test: s.LabelTest, config: Config) -> Labels:
+    return LABELS[test, config]
+
+
 def regex_test(regex: s.Regex) -> Callable[[str], bool]:
     """Return a test of whole values, which fails with the expression's place if it meets a limit."""
     matches = matcher(regex.source)
@@ -94,8 +102,8 @@ def regex_test(regex: s.Regex) -> Callable[[str], bool]:
 
 def value_test(regex: s.Regex, negated: bool) -> Memo[str | None, bool]:
     """Return a table that says whether a feature's value is there and passes."""
-    fits = regex_test(regex)
-    return Memo(lambda value: value is not None and fits(value) != negated, 2000)
+    fits = cache(lambda: regex_test(regex))  # Many are never reached, and take long to compile.
+    return Memo(lambda value: value is not None and fits()(value) != negated, 2000)
 
 
 def nodes_with(index: Mapping[str, list[int]], values: frozenset[str]) -> list[int]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from grewpy_srl.cache import digest, installation_digest
+from grewpy_srl.cache import cached, digest, file_digest, installation_digest, loading_digest
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import RuleError, did_you_mean
@@ -44,7 +45,7 @@ class Pipeline:
         self.propbank = PropBank(self.loader.read(self._tables("propbank") / "rolesets.tsv"))
         self.cues = read_cues(self.rules.tree.lexicon, self.propbank)
         counts = settings.model or next(self._named("model"), built_in / "model.json")
-        self.model = model or self.loader.from_disk(str(counts), lambda: Model.load(counts))
+        self.model = model or self.loader.from_disk(str(counts), lambda: _load_model(counts))
         self.framenet = framenet or (FrameNetMappings.load() if settings.labels == "framenet" else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -109,6 +110,13 @@ class Pipeline:
             if folder.name == source:
                 return folder
         return self.built_in / source
+
+
+def _load_model(path: PathLike) -> Model:
+    """The cache has the counts three times as fast as JSON does."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return Model.load(path)
+    return Model(cached(f"model {path}", loading_digest() + file_digest(path), lambda: Model.load(path).counts))
 
 
 def _unreached(rules: RuleSet) -> Iterator[RuleError]:

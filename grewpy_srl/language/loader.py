@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from grewpy_srl.cache import fetch, loading_digest, store
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.graph.blocks import Block
 from grewpy_srl.graph.reader import check_encoding
@@ -41,6 +42,7 @@ class Loader:
         self.session = session
         self.errors: list[RuleError] | None = None
         """The errors so far, while they are being gathered."""
+        self._asked: dict[str, str] = {}
         self._tables: dict[tuple[str, ...], Table] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -72,7 +74,7 @@ class Loader:
         if name not in self.texts:
             text = self._unsaved(name)
             self.texts[name] = self.from_disk(name, lambda: _read(name, at)) if text is None else text
-        return self.texts[name]
+        return self._asked.setdefault(name, self.texts[name])
 
     def _unsaved(self, path: str) -> str | None:
         return self.session.unsaved(path) if self.session else None
@@ -122,6 +124,22 @@ class Loader:
     def remembered(self, key: Hashable, inputs: object, compute: Callable[[], V]) -> V:
         """Return `compute()`, or what the session has kept of it for equal inputs."""
         return self.session.remembered(key, inputs, compute) if self.session else compute()
+
+    def cached(self, name: str, compute: Callable[[], V]) -> V:
+        """Return `compute()`, from the cache on disk for as long as the files that it reads stay the same."""
+        if self.session or self.errors is not None:
+            return compute()
+        value: V
+        if entry := fetch(name, loading_digest(), self):
+            texts, value = entry
+            # In the order of reading, so that a file which is no longer included is not read.
+            with suppress(RuleError):  # Loading afresh tells where a missing file is named.
+                if all(self._text(path) == text for path, text in texts.items()):
+                    return value
+        self._asked.clear()
+        value = compute()
+        store(name, loading_digest(), (self._asked, value), self)
+        return value
 
 
 def relative_to(path: PathLike, at: s.Place | None) -> str:

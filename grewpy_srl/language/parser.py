@@ -6,10 +6,9 @@ import io
 import sys
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from grewpy_srl.cache import cached, digest
+from grewpy_srl.cache import cached, digest, loading_digest
 from grewpy_srl.errors import RuleError
 from grewpy_srl.language.syntax import Declaration, File, Filter, Request
 from grewpy_srl.resources import GRAMMARS
@@ -35,7 +34,7 @@ def parse_partly(file: File, use_cache: bool) -> tuple[Declaration, ...]:
 
         return tuple(Builder(file).build(parse_recovering(file, _rule_parser())))
 
-    return cached("rules " + file.path, _version() + file.text, parse) if use_cache else parse()
+    return cached("rules " + file.path, loading_digest() + file.text, parse) if use_cache else parse()
 
 
 def parse_request(file: File) -> Request:
@@ -86,11 +85,3 @@ def _parser(name: str, *starts: str, extension: str = "") -> Lark:
 
     content = digest(lark.__version__, sys.version, grammar, *starts)
     return lark.Lark.load(io.BytesIO(cached(f"parser {name}", content, tables)))
-
-
-@cache
-def _version() -> str:
-    """Identify the code that builds syntax trees, so that an upgrade never meets an older tree."""
-    modules = ("syntax", "builder", "names", "regex", "recovery", "mistakes")
-    sources = [GRAMMARS / "grs.lark", *(Path(__file__).with_name(f"{name}.py") for name in modules)]
-    return digest(*(path.read_text(encoding="utf-8") for path in sources))

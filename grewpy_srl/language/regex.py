@@ -11,6 +11,9 @@ MAX_SECONDS = 2
 # `regex` writes counted repeats out when it compiles them.
 MAX_UNROLLED = 100_000
 _REPEAT_TOKEN = re.compile(r"\(\?#[^)]*\)|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(?P<least>[0-9]+)[0-9,]*\}|\S", re.DOTALL)
+# Alternatives with one `.*` or `.+` each take linear time anyway, and spare a short run the import of `regex`.
+_WORD = r"[\w:/]*(?:\.[*+][\w:/]*)?"
+_PLAIN = re.compile(rf"(?:\(\?i\))?{_WORD}(?:\|{_WORD})*", re.ASCII)
 _STR_TOKEN = re.compile(r"\\.|\[\^?\]?[^\]]*\]|.", re.DOTALL)
 _POSIX = {"alpha": "A-Za-z", "digit": "0-9", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s"}
 _POSIX |= {"punct": r"!-/:-@\[-`{-~", "xdigit": "0-9A-Fa-f", "word": r"\w", "blank": r" \t", "print": " -~"}
@@ -84,6 +87,9 @@ def matcher(source: str) -> Callable[[str], bool]:
     As in Grew, an ASCII expression sees a value's UTF-8 bytes. One that itself holds other letters sees
     characters, since on bytes `[éè]` could never match what it says.
     """
+    if _PLAIN.fullmatch(source):
+        plain = re.compile(source.encode()).fullmatch
+        return lambda value: plain(value.encode("utf-8", "surrogatepass")) is not None
     import regex
 
     try:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grewpy_srl.cache import cached, file_digest
+from grewpy_srl.cache import cached, loading_digest
 from grewpy_srl.errors import RuleError
 from grewpy_srl.language.faults import raise_all
 from grewpy_srl.language.syntax import LexiconPart, Place
@@ -39,7 +39,7 @@ def parse_table(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
     if sum(map(len, texts)) < _LARGE_TABLE:
         return _parse(parts, places)
     name = f"table {[(at.file.path, None if part.path else part.name) for part, at in zip(parts, places, strict=True)]}"
-    return cached(name, "\0".join([file_digest(__file__), *texts]), lambda: _parse(parts, places))
+    return cached(name, "\0".join([loading_digest(), *texts]), lambda: _parse(parts, places))
 
 
 def _parse(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:

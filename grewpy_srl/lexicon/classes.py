@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from grewpy_srl.cache import Memo
+from grewpy_srl.cache import Memo, cached, digest, loading_digest
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.loader import Loader
@@ -91,8 +91,8 @@ class Lexicon:
         self._loader = loader
         self.skipped: list[s.Class] = []
         """The corrections whose class this lexicon does not have."""
-        self._home: dict[str, s.File] = {}
-        self._index: dict[str, list[s.File | str]] = {}
+        self._added_to: dict[str, list[str]] = {}
+        """By a verb's first word, the classes that rule files put it in."""
         self._in_file: dict[str, dict[str, list[_Part]]] = {}
         self._added: dict[str, list[_Part]] = {}
         self._classes: dict[str, VerbClass | None] = {}
@@ -101,8 +101,9 @@ class Lexicon:
         self.definitions = Definitions.of(one for one in declarations if isinstance(one, s.Define))
         links = [one for one in declarations if isinstance(one, s.Link) and one.kind == "lexicon"]
         folders = [loader.read_folder(folder)] if folder else [loader.read_folder(link.path, link.at) for link in links]
-        for file in (file for found in folders for file in found):
-            self._scan(file)
+        self._files = [file for found in folders for file in found]
+        texts, paths = [file.text for file in self._files], [found[0].path for found in folders]
+        self._home, self._index = cached(f"lexicon {paths}", digest(loading_digest(), *texts), lambda: _scan(texts))
         for rank, one in enumerate(declarations, 1):
             if isinstance(one, s.Class):
                 self._correct(one, rank)
@@ -116,8 +117,8 @@ class Lexicon:
         return self._entries[_first_word(verb)]
 
     def _find_entries(self, first: str) -> list[Entry]:
-        homes = self._index.get(first, ())
-        names = (name for home in homes for name in ([home] if isinstance(home, str) else self._parts_in(home)))
+        listed = (name for home in self._index.get(first, ()) for name in self._parts_in(self._files[home]))
+        names = [*listed, *self._added_to.get(first, ())]
         classes = filter(None, map(self.get, dict.fromkeys(names)))
         return [Entry(one, member) for one in classes for member in one.by_first_word.get(first, ())]
 
@@ -146,12 +147,6 @@ class Lexicon:
         hint = did_you_mean(declaration.names[0], self.class_names) or "to add a class, write `class`"
         return declaration.at.error(f"the lexicon has no class `{declaration.names[0]}`", hint)
 
-    def _scan(self, file: s.File) -> None:
-        text = _NOISE.sub(r"\2", file.text)
-        self._home.update(dict.fromkeys(_CLASS.findall(text), file))
-        for word in dict.fromkeys(_FIRST_WORD.findall(",".join(_MEMBERS.findall(text)).lower())):
-            self._index.setdefault(word, []).append(file)
-
     def _correct(self, declaration: s.Class, rank: int) -> None:
         names = declaration.names
         if declaration.kind != "class":
@@ -162,7 +157,7 @@ class Lexicon:
             for name, part in _flatten(declaration, own, None, rank):
                 self._added.setdefault(name, []).append(part)
                 for member in part.declaration.members:
-                    self._index.setdefault(_first_word(member.lemma), []).append(name)
+                    self._added_to.setdefault(_first_word(member.lemma), []).append(name)
 
     def _parts_in(self, file: s.File) -> dict[str, list[_Part]]:
         if file.path not in self._in_file:
@@ -178,7 +173,7 @@ class Lexicon:
         return self._in_file[file.path]
 
     def _build(self, name: str) -> VerbClass | None:
-        own = self._parts_in(self._home[name]).get(name, []) if name in self._home else []
+        own = self._parts_in(self._files[self._home[name]]).get(name, []) if name in self._home else []
         parts = own + self._added.get(name, [])
         if not parts or parts[0].parent == name:
             return None
@@ -193,6 +188,18 @@ class Lexicon:
                 result.roles, result.frames = dict(parent.roles), list(parent.frames)
             _apply(declaration, result, rank)
         return result
+
+
+def _scan(texts: list[str]) -> tuple[dict[str, int], dict[str, list[int]]]:
+    """Return the number of the file that has each class, and those of the files that have a verb, by its first word."""
+    home: dict[str, int] = {}
+    index: dict[str, list[int]] = {}
+    for number, whole in enumerate(texts):
+        text = _NOISE.sub(r"\2", whole)
+        home.update(dict.fromkeys(_CLASS.findall(text), number))
+        for word in dict.fromkeys(_FIRST_WORD.findall(",".join(_MEMBERS.findall(text)).lower())):
+            index.setdefault(word, []).append(number)
+    return home, index
 
 
 def _apply(declaration: s.Class, target: VerbClass, rank: int) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from grewpy_srl.cache import Memo
+from grewpy_srl.cache import Memo, cached, loading_digest
 from grewpy_srl.language.syntax import File, Place
 
 COLUMNS = ("roleset", "verbs", "nouns", "functions", "markers", "noun markers", "links", "classes", "frames")
@@ -76,6 +77,13 @@ class Roleset(NamedTuple):
         )
 
 
+class _Index(NamedTuple):
+    starts: dict[str, int]
+    """Where each roleset's line starts."""
+    aliases: tuple[dict[str, str], dict[str, str]]
+    """The rolesets of each verb, and of each noun, joined by tabs: that is quick to get from the cache."""
+
+
 class PropBank:
     """The rolesets by name, verb and noun. A line of the table is parsed when its roleset is first asked for."""
 
@@ -85,16 +93,16 @@ class PropBank:
         self._of_word: Memo[tuple[int, str], list[Roleset]] = Memo(self._find)
 
     def __iter__(self) -> Iterator[Roleset]:
-        return map(self._parse, self._lines)
+        return map(self._parse, self._index.starts)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._lines
+        return name in self._index.starts
 
     def get(self, name: str) -> Roleset | None:
-        return self._parsed[name] if name in self._lines else None
+        return self._parsed[name] if name in self._index.starts else None
 
     def has_verb(self, verb: str) -> bool:
-        return verb.replace(" ", "_") in self._aliases[0]
+        return verb.replace(" ", "_") in self._index.aliases[0]
 
     def of_verb(self, verb: str) -> list[Roleset]:
         """Return a verb's rolesets, first those that are named after it."""
@@ -108,36 +116,37 @@ class PropBank:
     def expressions(self) -> dict[str, list[str]]:
         """The verbs of several words, by their first."""
         found: dict[str, list[str]] = {}
-        for verb in self._aliases[0]:
+        for verb in self._index.aliases[0]:
             if "_" in verb:
                 found.setdefault(verb.partition("_")[0], []).append(verb.replace("_", " "))
         return found
 
     @cached_property
-    def _lines(self) -> dict[str, str]:
-        lines = [line for line in self.table.text.splitlines() if line[:1] not in "%"][1:]
-        return {line[: line.find("\t")]: line for line in lines}
-
-    @cached_property
-    def _aliases(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        verbs: dict[str, list[str]] = {}
-        nouns: dict[str, list[str]] = {}
-        for name, line in self._lines.items():
-            cells = line.split("\t", 3)
-            for index, words in zip((verbs, nouns), cells[1:3], strict=False):
-                for word in words.split() if words != "-" else ():
-                    index.setdefault(word, []).append(name)
-        return verbs, nouns
+    def _index(self) -> _Index:
+        return cached(
+            f"rolesets {self.table.path}", loading_digest() + self.table.text, lambda: _index(self.table.text)
+        )
 
     def _find(self, key: tuple[int, str]) -> list[Roleset]:
         word = key[1].replace(" ", "_")
-        names = self._aliases[key[0]].get(word, ())
+        names = filter(None, self._index.aliases[key[0]].get(word, "").split("\t"))
         return [self._parsed[name] for name in sorted(names, key=lambda name: (not name.startswith(word + "."), name))]
 
     def _parse(self, name: str) -> Roleset:
+        start, text = self._index.starts[name], self.table.text
         try:
-            return Roleset.from_line(self._lines[name])
+            return Roleset.from_line(text[start : end if (end := text.find("\n", start)) >= 0 else None])
         except (ValueError, TypeError):
-            start = self.table.text.index(self._lines[name])
             hint = "make the table again with `grew-srl lexicon propbank`"
             raise Place(self.table, start, start).error("this is not a roleset", hint) from None
+
+
+def _index(text: str) -> _Index:
+    index = _Index({}, ({}, {}))
+    for line in list(re.finditer(r"(?m)^[^%\n].*", text))[1:]:
+        name, *cells = line[0].split("\t", 3)
+        index.starts[name] = line.start()
+        for names, words in zip(index.aliases, cells, strict=False):
+            for word in words.split() if words != "-" else ():
+                names[word] = f"{names[word]}\t{name}" if word in names else name
+    return index

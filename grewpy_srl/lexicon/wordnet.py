@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,7 @@ class WordNetTables:
 
     def _table(self, name: str) -> dict[str, str]:
         rows = (line.partition("\t") for line in self._texts[name].splitlines()[2:])
-        return {key: value for value, _, keys in rows for key in keys.split()}
+        return dict(chain.from_iterable(zip(keys.split(), repeat(value)) for value, _, keys in rows))
 
 
 def is_synset(word: str) -> bool:
