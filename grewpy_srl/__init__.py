@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from grewpy_srl.corpus.documents import Document
     from grewpy_srl.corpus.inputs import Corpus
     from grewpy_srl.corpus.workers import Workers
     from grewpy_srl.engine import Match, Query, RuleSet
@@ -23,10 +24,13 @@ if TYPE_CHECKING:
     from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
     from grewpy_srl.labelling.results.sentence import Sentence
     from grewpy_srl.labelling.settings import Settings
+    from grewpy_srl.text.documents import Documents
 
 __all__ = [
     "Argument",
     "Corpus",
+    "Document",
+    "Documents",
     "Error",
     "Graph",
     "Labeller",

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import os
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -10,11 +9,11 @@ import click
 
 from grewpy_srl.cli import common
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, result_options, text_options
-from grewpy_srl.corpus.output import open_output
+from grewpy_srl.cli.outputs import force_option
 from grewpy_srl.labelling import jobs
 from grewpy_srl.text.documents import Documents
 
-_ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl", "tsv": "tsv"}
+_ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl"} | common.TABLE_ENDINGS
 
 
 @click.command("apply")
@@ -22,7 +21,13 @@ _ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl", "tsv": "tsv"}
 @click.option("-o", "--output", metavar="PATH", help="A file; or a folder/, to write file by file and resume.")
 @common.format_option("conllu", "jsonl", "tsv", "events", "pretty")
 @click.option("--deep", is_flag=True, help="Write the rules' edges to DEPS (conllu).")
-@click.option("--force", is_flag=True, help="In a folder, also replace edited results and other files.")
+@click.option(
+    "--keep-columns",
+    metavar="A,B",
+    callback=lambda context, option, names: names and [name.strip() for name in names.split(",") if name.strip()],
+    help="Columns of the input to carry into the table of events.",
+)
+@force_option
 @result_options
 @text_options
 @labeller_options
@@ -39,14 +44,18 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
         raise click.UsageError("the table of events has PropBank's senses; for FrameNet's use --format tsv or jsonl")
     if form != "conllu" and deep:
         raise click.UsageError("--deep writes to the DEPS column; add --format conllu")
+    if form != "events" and options["keep_columns"]:
+        raise click.UsageError("--keep-columns is for the table of events; add --format events")
     labeller, parser = make_labeller(options), make_parser(options)
     how = options["jobs"], options["on_error"], options["scheduler"], options
     coverage = jobs.Coverage()
     with ExitStack() as stack:
         holds_input = form == "conllu" and not parser
         blocks, workers = stack.enter_context(common.running(corpus, output, *how, holds_input))
+        common.check_ending(form, output)
         style = jobs.Output(form, deep, offsets=bool(parser), with_file=bool(parser) and len(blocks.files) > 1)
-        style = replace(style, with_doc=isinstance(blocks, Documents) and blocks.has_records)
+        if isinstance(blocks, Documents):
+            style = replace(style, with_doc=form == "tsv" and blocks.has_records, kept=blocks.columns.kept)
         if form == "pretty":
             from grewpy_srl.render.roles import pretty
 
@@ -54,13 +63,9 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
         if options["adapt"]:
             blocks = stack.enter_context(blocks.rereadable())
             labeller = jobs.adapt(labeller, blocks, workers, parser)
-        if output and (output.endswith(("/", os.sep)) or os.path.isdir(output)):
-            finished = jobs.apply_to_folder(labeller, blocks, output, style, workers, parser, coverage, force=force)
-            if finished:
-                common.say(f"Skipped {finished} file(s) that an earlier run finished.")
-        else:
-            write = stack.enter_context(open_output(output, rendered=form == "pretty"))
-            for text in jobs.apply(labeller, blocks, style, workers, parser, coverage):
-                write(text)
+        if not (output and common.is_folder(output)):
+            jobs.apply_to_file(labeller, blocks, output, style, workers, parser, coverage, force=force)
+        elif finished := jobs.apply_to_folder(labeller, blocks, output, style, workers, parser, coverage, force=force):
+            common.say(f"Skipped {finished} file(s) that an earlier run finished.")
     if coverage.warning:
         common.say(f"warning: {coverage.warning}")

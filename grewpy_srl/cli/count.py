@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from grewpy_srl.cli import common, grew
-from grewpy_srl.corpus.output import open_output
-from grewpy_srl.corpus.rewriting import count, count_each, tally_records, tally_tsv
+from grewpy_srl.cli import common, grew, outputs
+from grewpy_srl.corpus.rewriting import count, count_each, tally_records, tally_rows
+from grewpy_srl.corpus.tables import write_table
 from grewpy_srl.engine import Query
 from grewpy_srl.render.matches import tally_view
 
@@ -17,6 +17,7 @@ from grewpy_srl.render.matches import tally_view
 @common.format_option("pretty", "tsv", "json")
 @common.config_option
 @common.output_option
+@outputs.force_option
 @common.worker_options
 def command(
     corpus: tuple[str, ...],
@@ -26,20 +27,23 @@ def command(
     form: str | None,
     config: str,
     output: str | None,
+    force: bool,
     **how: Any,
 ) -> None:
     """Count the matches of a request. Several requests give one table, with a column `request`."""
     queries = {request: Query.from_argument(request, config) for request in requests}
+    form = common.choose_format(form, output, {"json": "json"}, "tsv")
     with common.running(grew.corpus_paths(corpus, inputs), output, **how) as (blocks, workers):
+        outputs.check("count", force, output)
+        common.check_ending(form, output)
         if len(queries) == 1:
             tally = count(queries[requests[0]], blocks, keys, workers)
         else:
             tally, keys = count_each(queries, blocks, keys, workers), ("request", *keys)
-    records, form = tally_records(tally, keys), common.choose_format(form, output, {"json": "json"}, "tsv")
+    records = tally_records(tally, keys)
     if len(queries) > 1:
         records.sort(key=lambda record: record["request"])
     if form == "tsv":
-        with open_output(output) as write:
-            write(tally_tsv(records, keys))
+        write_table(output, [*keys, "count"], tally_rows(records, keys))
     else:
         common.emit(form, output, records, tally_view(tally, keys))

@@ -1,10 +1,11 @@
 from __future__ import annotations
 
+from itertools import chain
 from typing import Any
 
 import click
 
-from grewpy_srl.cli import common
+from grewpy_srl.cli import common, outputs
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, make_settings, text_options
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.evaluation.gold import read_gold
@@ -35,6 +36,7 @@ _FOR_LABELS = ("gold", "text", "rules", "extra_rules", "verbnet", "enable", "mod
 @click.option("--watch", is_flag=True, help="Stay, and on each save show errors, failing samples and what changed.")
 @common.format_option("pretty", "json")
 @common.output_option
+@outputs.force_option
 @text_options
 @labeller_options
 @common.worker_options
@@ -59,14 +61,15 @@ def _watch(corpus: tuple[str, ...], old: tuple[str, ...], output: str | None, op
         raise click.UsageError("name the rules to watch, with --extra-rules, --rules or --grs")
     parser, examples = make_parser(options), options["examples"]
     with common.running(corpus, None, options["jobs"], options["on_error"], reading=options) as (blocks, workers):
-        sentences = list(parser.sentences(blocks, workers.on_error) if parser else blocks)
+        trees = parser.documents(blocks, workers.on_error) if parser else blocks.documents()
+        documents = [document.holding(list(document)) for document in trees]
     if options["grs"]:
         before = RuleSet(old[0], options["config"]) if old else None
         choice = {name: options[name] for name in ("config", "disable", "strategy")}
-        watcher = watch_graphs(before, options["grs"], sentences, workers, examples, **choice)
+        watcher = watch_graphs(before, options["grs"], list(chain(*documents)), workers, examples, **choice)
     else:
         settings, gold = make_settings(options), read_gold(options["gold"]) if options["gold"] else None
-        watcher = watch_labels(earlier_version(settings, old), settings, sentences, gold, workers, examples)
+        watcher = watch_labels(earlier_version(settings, old), settings, documents, gold, workers, examples)
     for report in watcher:
         common.emit("pretty", None, None, watch_view(report))
 
@@ -75,6 +78,7 @@ def _compare_graphs(corpus: tuple[str, ...], old: tuple[str, ...], output: str |
     new = RuleSet(options["grs"], options["config"], disable=options["disable"])
     before = RuleSet(old[0], options["config"]) if old else None
     with common.running(corpus, output, options["jobs"], options["on_error"], reading=options) as (blocks, workers):
+        outputs.check_report("diff", options, output)
         result = diff_graphs(before, new, blocks, options["strategy"], workers, options["examples"])
     common.emit(options["form"], output, result.to_dict(), diff_view(result))
 
@@ -83,8 +87,8 @@ def _compare_labels(corpus: tuple[str, ...], old: tuple[str, ...], output: str |
     new, parser, gold = make_labeller(options), make_parser(options), options["gold"]
     before, roles = earlier_version(new.settings, old), read_gold(gold) if gold else None
     with common.running(corpus, output, options["jobs"], options["on_error"], reading=options) as (blocks, workers):
-        sentences = parser.sentences(blocks, workers.on_error) if parser else blocks
-        result = diff(before, new, sentences, roles, workers, options["examples"])
+        outputs.check_report("diff", options, output)
+        result = diff(before, new, blocks, roles, workers, options["examples"], parser)
     if not result.changed and not names_lexicon(new.rules.tree) and not options["verbnet"]:
         raise click.UsageError(f"{options['rules']} is no labelling pipeline; to compare graphs, name it with --grs")
     common.emit(options["form"], output, result.to_dict(), diff_view(result))

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from grewpy_srl.cli import common
+from grewpy_srl.cli import common, outputs
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, spacy_option
-from grewpy_srl.corpus.output import check_target, open_output
+from grewpy_srl.corpus.output import open_output
 from grewpy_srl.evaluation.evaluate import compare, errors_as_conllu, score_corpus, summary
 from grewpy_srl.evaluation.experiments import run_experiments
 from grewpy_srl.evaluation.framenet import FrameNet
@@ -33,6 +33,7 @@ report_options = common.options(
     click.option("--plot", metavar="DIR", help="Write plots to this folder."),
     common.format_option("pretty", "json"),
     common.output_option,
+    outputs.force_option,
     common.jobs_option,
 )
 _options = common.options(
@@ -86,8 +87,8 @@ def _evaluate(read: Callable[[OnProgress], GoldCorpus], options: dict[str, Any])
         new_figure()  # fails now, and not after the run, if the extra is missing
     with progress_bars() as on_progress:
         corpus, how = read(on_progress), (options["jobs"], on_progress)
-        for output in filter(None, (options["output"], options["errors"])):
-            check_target(output)
+        outputs.check_report("evaluate", options, options["output"])
+        outputs.check("errors", options["force"], options["errors"])
         scores = score_corpus(labeller, corpus, gold_arguments, *how)
         report = summary(corpus, scores, gold_arguments)
         if other:

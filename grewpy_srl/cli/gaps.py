@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from grewpy_srl.cli import common
+from grewpy_srl.cli import common, outputs
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, text_options
 from grewpy_srl.labelling.jobs import adapt
 from grewpy_srl.render.gaps import gaps_view
@@ -31,6 +31,7 @@ from grewpy_srl.workbench.gaps.survey import LOW_CONFIDENCE
 @click.option("--adapt", is_flag=True, help="Also learn back-off counts from the input.")
 @common.format_option("pretty", "json")
 @common.output_option
+@outputs.force_option
 @text_options
 @labeller_options
 @common.worker_options
@@ -39,9 +40,10 @@ def command(corpus: tuple[str, ...], draft: str | None, limit: int, output: str 
     """Rank what the rules miss in a corpus: verbs, frames and roles."""
     labeller, parser = make_labeller(options), make_parser(options)
     how = options["jobs"], options["on_error"], options["scheduler"], options
-    with ExitStack() as outputs:
-        write_draft = outputs.enter_context(open_draft(draft)) if draft else None
+    with ExitStack() as files:
+        write_draft = files.enter_context(open_draft(draft)) if draft else None
         with common.running(corpus, output, *how) as (blocks, workers), ExitStack() as stack:
+            outputs.check_report("gaps", options, output)
             if options["adapt"]:
                 blocks = stack.enter_context(blocks.rereadable())
                 labeller = adapt(labeller, blocks, workers, parser)

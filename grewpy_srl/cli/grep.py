@@ -1,13 +1,14 @@
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import click
 
-from grewpy_srl.cli import common, grew
+from grewpy_srl.cli import common, grew, outputs
 from grewpy_srl.corpus.columns import Columns
-from grewpy_srl.corpus.output import open_output
-from grewpy_srl.corpus.rewriting import grep
+from grewpy_srl.corpus.output import write_output
+from grewpy_srl.corpus.rewriting import Hits, grep
 from grewpy_srl.engine import Query
 from grewpy_srl.render.matches import hits_view
 
@@ -18,6 +19,7 @@ from grewpy_srl.render.matches import hits_view
 @common.format_option("pretty", "jsonl", "conllu")
 @common.config_option
 @common.output_option
+@outputs.force_option
 @common.worker_options
 def command(
     corpus: tuple[str, ...],
@@ -27,6 +29,7 @@ def command(
     form: str | None,
     config: str,
     output: str | None,
+    force: bool,
     **how: Any,
 ) -> None:
     """Find the matches of a request, such as 'pattern { V -[obj]-> O }'."""
@@ -36,12 +39,12 @@ def command(
     form = common.choose_format(form, output, {"jsonl": "jsonl", "json": "jsonl", "conllu": "conllu"}, "pretty")
     if keys and form == "conllu":
         raise click.UsageError("CoNLL-U has no place for the values of --key; use --format jsonl or pretty")
-    with (
-        common.running(grew.corpus_paths(corpus, inputs), output, **how) as (blocks, workers),
-        open_output(output, rendered=form == "pretty") as write,
-    ):
-        for hits in grep(query, blocks, workers, keys):
-            if form == "pretty":
-                write(screen.show(hits_view(hits)))
-            else:
-                write(hits.to_jsonl() if form == "jsonl" else hits.to_conllu(columns))
+    writers: dict[str, Callable[[Hits], str]] = {
+        "pretty": lambda hits: screen.show(hits_view(hits)),
+        "jsonl": Hits.to_jsonl,
+        "conllu": lambda hits: hits.to_conllu(columns),
+    }
+    with common.running(grew.corpus_paths(corpus, inputs), output, **how) as (blocks, workers):
+        common.check_ending(form, output)
+        texts = map(writers[form], grep(query, blocks, workers, keys))
+        write_output(output, outputs.checked("grep", force, output, texts), rendered=form == "pretty")

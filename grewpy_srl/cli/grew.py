@@ -9,6 +9,7 @@ import sys
 import click
 
 from grewpy_srl.cli import common
+from grewpy_srl.corpus.inputs import corpus_files
 
 _ADVICE = {
     "-json": "graphs are written as CoNLL-U only; `grep` and `count` give JSON with --format jsonl and --format json",
@@ -60,9 +61,9 @@ request_options = common.options(
 
 
 def corpus_paths(corpus: tuple[str, ...], inputs: tuple[str, ...]) -> list[str]:
-    """Return the corpora named, or else standard input. As in Grew, one -i may list several."""
+    """Return the corpora named, or else standard input. As in Grew, one -i may list several, and reads one level."""
     listed = (path for one in inputs for path in ([one] if os.path.exists(one) else one.split() or [one]))
-    paths = [*listed, *corpus]
+    paths = [*(file for path in listed for file in corpus_files(path)), *corpus]
     if not paths and sys.stdin.isatty():
         raise click.UsageError("name a corpus, or send one to standard input")
     return paths or ["-"]

@@ -10,7 +10,8 @@ import click
 from grewpy_srl.cli import common
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
-from grewpy_srl.text.parser import DEFAULT_MODEL, Parser
+from grewpy_srl.text.parser import Parser
+from grewpy_srl.text.spacy_parser import DEFAULT_MODEL
 
 rule_options = common.options(
     click.option("--rules", metavar="FILE", help="Another pipeline, in place of the built-in one."),
@@ -41,9 +42,12 @@ spacy_option = common.folder_option(
     "--spacy-model", "*", default=DEFAULT_MODEL, show_default=True, metavar="NAME", help="A spaCy model, or its folder."
 )
 text_options = common.options(
-    click.option("--text", is_flag=True, help="The input is plain text, or documents in CSV, TSV or JSON Lines."),
+    click.option("--text", is_flag=True, help="The input is plain text, or documents in CSV, TSV, JSON or .xlsx."),
     click.option("--text-column", metavar="NAME", help="The column that holds each document. Default: text."),
     click.option("--id-column", metavar="NAME", help="The column that holds its ID. Default: id, or else its number."),
+    click.option("--date-column", metavar="NAME", help="The column that holds its date. Default: date."),
+    click.option("--date", metavar="DATE", help="The date of each document that has none of its own."),
+    click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/2021."),
     click.option("--encoding", metavar="NAME", help="With --text: the encoding of the files. Default: UTF-8."),
     click.option(
         "--lines",

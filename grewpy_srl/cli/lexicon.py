@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from grewpy_srl.cli import common
+from grewpy_srl.cli import common, outputs
 from grewpy_srl.cli.labeller import make_labeller, rule_options
 from grewpy_srl.corpus.guard import allow
 from grewpy_srl.language.files import Files
@@ -52,22 +52,26 @@ def import_(folder: str, output: str, force: bool) -> None:
 
 @command.command()
 @click.option("-o", "--output", required=True, metavar="DIR", help="Where to write the tables.")
+@outputs.force_option
 @rule_options
 def wordnet(output: str, **options: Any) -> None:
     """Make the tables of sense counts, noun features, verb forms and neighbours from NLTK's WordNet."""
     for table in (RULES / "wordnet").glob("*.tsv"):  # this is how the shipped tables are made
         allow(table)
+        outputs.check("generated", options["force"], Path(output, table.name))
     import_wordnet(make_labeller(options).lexicon, output)
 
 
 @command.command()
 @click.argument("folder")
 @click.option("-o", "--output", required=True, metavar="DIR", help="Where to write the tables.")
+@outputs.force_option
 @rule_options
 def propbank(folder: str, output: str, **options: Any) -> None:
     """Make the tables of rolesets and of nouns from PropBank's frame files, and NLTK's WordNet."""
     for table in (RULES / "propbank").rglob("*.tsv"):
         allow(table)
+        outputs.check("generated", options["force"], output / table.relative_to(RULES / "propbank"))
     lexicon = make_labeller(options).lexicon
     import_propbank(locate(folder), lexicon.definitions, output)
     rolesets = PropBank(Files().read(Path(output, "rolesets.tsv")))
@@ -76,8 +80,11 @@ def propbank(folder: str, output: str, **options: Any) -> None:
 
 @command.command()
 @click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the table.")
+@outputs.force_option
 @rule_options
 def control(output: str, **options: Any) -> None:
     """Make the table of the verbs whose object controls a gerund, from VerbNet's frames."""
     allow(RULES / "syntax" / "object-control.tsv")
-    import_control(make_labeller(options | {"disable": ["corrections"]}).lexicon, output)
+    lexicon = make_labeller(options | {"disable": ["corrections"]}).lexicon
+    outputs.check("generated", options["force"], output)
+    import_control(lexicon, output)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from grewpy_srl.cli import common
+from grewpy_srl.cli import common, outputs
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, result_options, text_options
 from grewpy_srl.corpus.output import open_output
 from grewpy_srl.engine import RuleSet
@@ -36,6 +36,7 @@ from grewpy_srl.workbench.why import explain
 @common.config_option
 @common.format_option("pretty", "json")
 @common.output_option
+@outputs.force_option
 @result_options
 @text_options
 @labeller_options
@@ -50,16 +51,18 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
         else:
             labeller = make_labeller(options)
             tracer = Tracer(adapt(labeller, blocks, parser=parser) if options["adapt"] else labeller)
+        outputs.check_report("trace", options, options["html"] or output)
         sentences = select(parser.sentences(blocks) if parser else blocks, ids)
         found = tracer.search(sentences, verb, options["rule"])
         shown = list(islice(found, max(limit, len(ids))))
         if next(found, None):
             common.say(f"Showing the first {len(shown)} sentence(s); choose with --sentence or --limit.")
+    common.warn(blocks.notes)
     if not shown:
         if options["rule"]:
             raise Error("nothing to show: the rule fires nowhere", hint="--why RULE tells why a rule does not fire")
         raise Error(f"nothing to show: no sentence has the word `{verb}`" if verb else "the corpus has no sentences")
-    form = common.choose_format(options["form"], output, {"json": "json"}, "pretty")
+    form = common.report_format(options["form"], output)
     traces = [trace for _, own in shown for trace in own]
     if options["sample"] or options["html"]:
         with open_output(options["html"] or output) as write:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from grewpy_srl.cli import common
+from grewpy_srl.cli import common, outputs
 from grewpy_srl.cli.evaluate import framenet_options, report_options
 from grewpy_srl.evaluation.clusters import leave_one_verb_out, verbnet_classes
 from grewpy_srl.evaluation.framenet import FrameNet
@@ -38,6 +38,7 @@ def command(frames: str, min_share: float, lemma: bool, seed: int, **options: An
         if options["parses"]:
             errors = errors_by_frame(framenet, RoleMap.load(options["semlink"]), options["verbnet"], options["parses"])
         data = read_frames(framenet, names, Options(min_share, lemma))
+        outputs.check_report("uniformity", options, options["output"])
         report = study(framenet, data, seed, errors)
         if options["clusters"]:
             report["clustering"] = leave_one_verb_out(data, verbnet_classes())

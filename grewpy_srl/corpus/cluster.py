@@ -11,17 +11,16 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from grewpy_srl.cache import installation_digest
-from grewpy_srl.corpus.tasks import Outcome, Submit, Task
+from grewpy_srl.corpus.tasks import Outcome, Submit, Work
 from grewpy_srl.errors import Error, WorkerError, missing_extra
-from grewpy_srl.graph import Block
 
 _PATIENCE = 120  # seconds to wait for a cluster that has no workers
-_LOADED: dict[str, Task[Any]] = {}
+_LOADED: dict[str, Work] = {}
 _LOCK = threading.Lock()
 
 
 @contextmanager
-def cluster(task: Task[Any], address: str) -> Iterator[tuple[Submit, int]]:
+def cluster(work: Work, address: str) -> Iterator[tuple[Submit, int]]:
     """Yield a function that submits a batch, and the number of batches to keep under way."""
     try:
         from distributed import Client
@@ -33,10 +32,10 @@ def cluster(task: Task[Any], address: str) -> Iterator[tuple[Submit, int]]:
     except (OSError, ValueError):
         hint = "start one with `dask scheduler`, and give its address, as in tcp://127.0.0.1:8786"
         raise WorkerError(f"cannot reach a scheduler at {address}", hint=hint) from None
-    payload = pickle.dumps(task)
+    payload = pickle.dumps(work)
     key = hashlib.sha256(payload).hexdigest()
 
-    def submit(batch: list[Block]) -> Callable[[], Outcome[Any]]:
+    def submit(batch: list[Any]) -> Callable[[], Outcome[Any]]:
         with _failures_named(address):
             future = client.submit(_work, installation_digest(), key, shipped, batch, pure=False)
 
@@ -81,7 +80,7 @@ def _failures_named(address: str) -> Iterator[None]:
         raise WorkerError(f"the cluster at {address} failed: {str(error) or repr(error)}", hint=hint) from None
 
 
-def _work(installation: str, key: str, payload: bytes, batch: list[Block]) -> Outcome[Any]:
+def _work(installation: str, key: str, payload: bytes, batch: list[Any]) -> Outcome[Any]:
     if installation != installation_digest():
         hint = "install the same version on every machine, and start the workers again"
         raise WorkerError("a worker of the cluster has another version of grew-srl", hint=hint)

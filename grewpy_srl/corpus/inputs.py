@@ -1,4 +1,4 @@
-"""Corpus arguments (files, folders, .gz, -) as a stream of sentences."""
+"""Corpus arguments (files, folders, .gz, -) as a stream of sentences or documents."""
 
 from __future__ import annotations
 
@@ -14,23 +14,33 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, Self, TextIO, cast
+from typing import Any, BinaryIO, Generic, Self, TypeVar, cast
 
 from grewpy_srl.corpus import guard
+from grewpy_srl.corpus.dates import Dating, Order
+from grewpy_srl.corpus.documents import Document, documents_of
+from grewpy_srl.corpus.notes import Notes
 from grewpy_srl.errors import CorpusError, did_you_mean
 from grewpy_srl.graph import Block, split_blocks
 
 PathLike = str | os.PathLike[str]
+T = TypeVar("T")
 
 
-class Corpus:
-    """Sentences from CoNLL-U files, in order. A subclass reads another format by its own `endings` and `split`."""
+class Inputs(Generic[T]):
+    """Files to read in order. A subclass says which to take from a folder, and what they hold."""
 
-    endings: tuple[str, ...] = (".conllu", ".conllup", ".conll")
+    endings: tuple[str, ...] = ()
     """How the files to take from a folder are named."""
 
-    def __init__(self, paths: PathLike | Iterable[PathLike]) -> None:
+    def __init__(
+        self, paths: PathLike | Iterable[PathLike], *, date: str | None = None, date_order: Order | None = None
+    ) -> None:
+        """`date` is that of each document that has none, and `date_order` settles one like 03/04/2021."""
         named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        self.notes = Notes()
+        """What the last reading passed over, or found odd."""
+        self.dating = Dating(date, date_order, self.notes)
         self._folders: dict[str, str] = {}  # by real path
         self.files = [file for path in named for file in self._find(os.fspath(path))]
         """Each file, with its path below the folder that was named."""
@@ -39,9 +49,16 @@ class Corpus:
         self.on_progress: Callable[[int], None] = lambda bytes_read: None
         self._copies: dict[str, BinaryIO] = {}
 
-    def split(self, stream: TextIO, name: str) -> Iterator[Block]:
-        """Cut one file into blocks."""
-        return split_blocks(stream, name)
+    def split(self, stream: io.BufferedReader, name: str) -> Iterator[T]:
+        """Yield what one file holds."""
+        raise NotImplementedError
+
+    def documents_by_file(self) -> Iterator[Iterator[Document[Any]]]:
+        """Yield the documents of each file."""
+        raise NotImplementedError
+
+    def documents(self) -> Iterator[Document[Any]]:
+        return chain.from_iterable(self.documents_by_file())
 
     @property
     def paths(self) -> list[str]:
@@ -51,7 +68,7 @@ class Corpus:
     @property
     def settings(self) -> str:
         """The options that decide what is read from a file. A resumed run compares them."""
-        return ""
+        return repr(self.dating)
 
     @property
     def size(self) -> int | None:
@@ -59,11 +76,12 @@ class Corpus:
         regular = all(path != "-" and os.path.isfile(path) for path in self.paths)
         return sum(map(os.path.getsize, self.paths)) if regular else None
 
-    def __iter__(self) -> Iterator[Block]:
+    def __iter__(self) -> Iterator[T]:
         return chain.from_iterable(self.by_file())
 
-    def by_file(self) -> Iterator[Iterator[Block]]:
-        """Yield the blocks of each file."""
+    def by_file(self) -> Iterator[Iterator[T]]:
+        """Yield the content of each file."""
+        self.notes.clear()
         done = 0
         for path in self.paths:
             yield self._read(path, done)
@@ -82,12 +100,16 @@ class Corpus:
         """
         target = guard.identity(output)
         if target and target in map(guard.identity, self._sources()):
-            if holds_input and len(self.files) == 1:
+            if holds_input and self.is_only(output):
                 guard.allow(output)
                 return
             hint = "give -o another name, or leave this file out of the inputs"
             raise CorpusError("the output would replace this input", os.fspath(output), hint=hint)
         self._check_outside_folders(output)
+
+    def is_only(self, path: PathLike | None) -> bool:
+        """Whether a file is the one input."""
+        return path is not None and list(map(guard.identity, self._sources())) == [guard.identity(path) or ()]
 
     def _sources(self) -> Iterator[str | int]:
         """Yield the paths, with a descriptor for standard input, which may be redirected from a file."""
@@ -128,49 +150,26 @@ class Corpus:
             for path in self.paths:
                 if path == "-" or not os.path.isfile(path):
                     twin._copies[path] = stack.enter_context(tempfile.TemporaryFile())
-                    shutil.copyfileobj(self._open(path, stack), twin._copies[path])
+                    shutil.copyfileobj(_open(path, stack), twin._copies[path])
             yield twin
 
-    def _open(self, path: str, stack: ExitStack) -> BinaryIO:
-        if path in self._copies:
-            self._copies[path].seek(0)
-            return self._copies[path]
-        return sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+    def _read(self, path: str, done: int) -> Iterator[T]:
+        with opened(path, self._copies.get(path), lambda position: self.on_progress(done + position)) as stream:
+            yield from self.split(stream, _name(path))
 
-    def _read(self, path: str, done: int) -> Iterator[Block]:
-        name = "<stdin>" if path == "-" else path
-        try:
-            with ExitStack() as stack:
-                raw = self._open(path, stack)
-                for count, block in enumerate(self._blocks(raw, name)):
-                    if count % 64 == 0 and raw.seekable():
-                        self.on_progress(done + raw.tell())
-                    yield block
-        except (OSError, EOFError, zlib.error) as error:
-            raise CorpusError(f"cannot read the file: {getattr(error, 'strerror', None) or error}", name) from None
-
-    def _blocks(self, raw: BinaryIO, name: str) -> Iterator[Block]:
-        binary = gzip.GzipFile(fileobj=raw) if name.lower().endswith(".gz") else raw
-        stream = self._decode(cast(BinaryIO, binary), name)
-        try:
-            yield from self.split(stream, name)
-        finally:
-            if not raw.closed:
-                stream.detach()
-
-    def _decode(self, binary: BinaryIO, name: str) -> io.TextIOWrapper:
-        # Undecodable bytes travel on as surrogates, so that the reader can name their line.
-        return io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape")
+    def _listed(self, folder: Path) -> list[Path]:
+        """Return the files to take from a folder."""
+        return [file for file in walk(folder, self._folders) if has_ending(file.name, self.endings)]
 
     def _find(self, path: str) -> list[tuple[str, Path]]:
         if os.path.isdir(path):
-            folders: dict[str, str] = {}
-            found = [(str(file), file.relative_to(path)) for file in _walk(Path(path), self.endings, folders)]
-            self._folders |= folders
-            if not found:
-                cause = f"the folder has no {' or '.join(self.endings)} files"
+            if not (found := self._listed(Path(path))):
+                cause = f"the folder has no {', '.join(self.endings[:-1])} or {self.endings[-1]} files"
                 raise CorpusError(cause, path, hint="name the files themselves")
-            return found
+            for file in found:
+                if not file.is_file():
+                    raise CorpusError("this is not a regular file", str(file), hint="name it on its own to read it")
+            return [(str(file), file.relative_to(path)) for file in found]
         if path != "-" and not os.path.exists(path):
             folder, name = os.path.split(path)
             siblings = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
@@ -178,31 +177,122 @@ class Corpus:
         return [(path, Path("stdin" if path == "-" else Path(path).name))]
 
 
+class Corpus(Inputs[Block]):
+    """Sentences from CoNLL-U files, in order."""
+
+    endings = (".conllu", ".conllup", ".conll", ".cupt", ".orfeo", ".frsemcor")
+
+    def split(self, stream: io.BufferedReader, name: str) -> Iterator[Block]:
+        # Undecodable bytes travel on as surrogates, so that the reader can name their line.
+        return split_blocks(io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape"), name)
+
+    def documents_by_file(self) -> Iterator[Iterator[Document[Block]]]:
+        return (documents_of(blocks, self.dating) for blocks in self.by_file())
+
+
+def documents_in(corpus: Iterable[Any]) -> Iterator[Document[Any]]:
+    """Yield the documents of files, of trees, or of what are documents already."""
+    if isinstance(corpus, Inputs):
+        return corpus.documents()
+    items = iter(corpus)
+    for first in items:
+        return chain([first], items) if isinstance(first, Document) else documents_of(chain([first], items))
+    return items
+
+
 def is_corpus(path: str) -> bool:
     """Whether a path is named like a CoNLL-U file."""
-    return path.lower().removesuffix(".gz").endswith(Corpus.endings)
+    return has_ending(path, Corpus.endings)
+
+
+def corpus_files(path: str) -> list[str]:
+    """Return what Grew reads for a path: of a folder, the CoNLL files directly in it."""
+    found = sorted(Path(path).glob("[!.]*")) if os.path.isdir(path) else []
+    files = [str(file) for file in found if is_corpus(file.name) and not file.is_dir()]
+    if os.path.isdir(path) and not files:
+        hint = "-i reads one level, as in Grew; name the folder without -i to read its subfolders too"
+        raise CorpusError("the folder has no CoNLL files", path, hint=hint)
+    return files or [path]
+
+
+def ending_of(name: PathLike) -> str:
+    """Return a file's ending in lower case, without `.gz`."""
+    return Path(os.fspath(name).lower().removesuffix(".gz")).suffix
+
+
+def has_ending(name: str, endings: tuple[str, ...]) -> bool:
+    return ending_of(name) in endings
+
+
+def _name(path: str) -> str:
+    return "<stdin>" if path == "-" else path
 
 
 def _is_input(name: Path, endings: tuple[str, ...]) -> bool:
-    hidden = any(part.startswith(".") for part in name.parts)
-    return name.name.lower().removesuffix(".gz").endswith(endings) and not hidden
+    return has_ending(name.name, endings) and not any(part.startswith(".") for part in name.parts)
 
 
-def _walk(folder: Path, endings: tuple[str, ...], visited: dict[str, str]) -> Iterator[Path]:
-    """Yield the inputs below a folder. Links are followed, but no folder is entered twice."""
+def walk(folder: Path, folders: dict[str, str]) -> list[Path]:
+    """Return the files below a folder that are not hidden, and add each folder to `folders` by its real path."""
+    visited: dict[str, str] = {}
+    files = list(_walk(folder, visited))
+    folders |= visited
+    return files
+
+
+def _walk(folder: Path, visited: dict[str, str]) -> Iterator[Path]:
+    """Links are followed, but no folder is entered twice."""
     if (real := os.path.realpath(folder)) in visited:
         return
     visited[real] = str(folder)
     try:
-        for entry in sorted(one for one in folder.iterdir() if not one.name.startswith(".")):
+        # Excel keeps a lock file `~$name.xlsx` beside an open workbook.
+        for entry in sorted(one for one in folder.iterdir() if not one.name.startswith((".", "~$"))):
             if not entry.exists():
                 raise CorpusError("the link leads nowhere", str(entry), hint="mend it, or remove it")
-            if entry.is_dir():
-                yield from _walk(entry, endings, visited)
-            elif _is_input(Path(entry.name), endings):
-                if not entry.is_file():
-                    raise CorpusError("this is not a regular file", str(entry), hint="name it on its own to read it")
-                yield entry
+            yield from _walk(entry, visited) if entry.is_dir() else [entry]
     except OSError as error:
         hint = "give yourself access to it, or name the other files and folders"
         raise CorpusError(f"cannot read the folder: {error.strerror}", str(folder), hint=hint) from None
+
+
+@contextmanager
+def opened(
+    path: str, copy: BinaryIO | None = None, on_progress: Callable[[int], None] = lambda position: None
+) -> Iterator[io.BufferedReader]:
+    """Yield the bytes of a file, or of a copy of it."""
+    with ExitStack() as stack:
+        if copy:
+            copy.seek(0)
+        yield io.BufferedReader(_Watched(copy or _open(path, stack), _name(path), on_progress), 1 << 16)
+
+
+def _open(path: str, stack: ExitStack) -> BinaryIO:
+    with _failures_named(path):
+        return sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+
+
+class _Watched(io.RawIOBase):
+    """A file's bytes, unpacked if it is .gz. Whoever reads them, and whenever, progress and failures are reported."""
+
+    def __init__(self, file: BinaryIO, name: str, on_progress: Callable[[int], None]) -> None:
+        self._file, self._name, self._on_progress = file, name, on_progress
+        self._bytes = gzip.GzipFile(fileobj=file) if name.lower().endswith(".gz") else cast(io.BufferedIOBase, file)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _failures_named(self._name):
+            count = self._bytes.readinto(buffer)
+            if self._file.seekable():
+                self._on_progress(self._file.tell())
+            return count
+
+
+@contextmanager
+def _failures_named(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error) as error:
+        raise CorpusError(f"cannot read the file: {getattr(error, 'strerror', None) or error}", name) from None

@@ -9,10 +9,10 @@ import re
 import secrets
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from grewpy_srl.corpus import guard
 from grewpy_srl.corpus.inputs import PathLike
@@ -35,28 +35,39 @@ def open_output(path: PathLike | None, *, rendered: bool = False) -> Iterator[Wr
 
     A terminal gets control characters spelled out, unless the text is `rendered`: safe already, and coloured.
     """
-    name = "<stdout>" if path is None or path == "-" else str(path)
+    with open_bytes(path) as stream:
+        clean: Callable[[str], str] = printable if stream.isatty() and not rendered else str
 
-    def write(text: str) -> None:
-        try:
-            put(clean(text).encode("utf-8", "surrogateescape"))
-        except OSError as error:
-            raise _failure(error, name) from None
+        def write(text: str) -> None:
+            try:
+                stream.write(clean(text).encode("utf-8", "surrogateescape"))
+            except OSError as error:
+                raise _failure(error, path) from None
 
+        yield write
+
+
+def write_output(path: PathLike | None, texts: Iterable[str], *, rendered: bool = False) -> None:
+    with open_output(path, rendered=rendered) as write:
+        for text in texts:
+            write(text)
+
+
+@contextmanager
+def open_bytes(path: PathLike | None) -> Iterator[BinaryIO]:
+    """Yield the stream behind `open_output`."""
     in_caller = False
     try:
         with ExitStack() as stack:
             stream = _open(path, stack)
-            put: Callable[[bytes], object] = stream.write
-            if name.lower().endswith(".gz"):
-                put = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0)).write
-            clean: Callable[[str], str] = printable if stream.isatty() and not rendered else str
+            if str(path).lower().endswith(".gz"):
+                stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0)))
             in_caller = True
-            yield write
+            yield stream
             in_caller = False
     except OSError as error:
         # Closing a stream that a write failed on fails again; an error of the caller's own is not ours to name.
-        raise error if in_caller and error.filename else _failure(error, name) from None
+        raise error if in_caller and error.filename else _failure(error, path) from None
 
 
 def _open(path: PathLike | None, stack: ExitStack) -> BinaryIO:
@@ -104,9 +115,10 @@ def check_target(path: PathLike | None) -> None:
             raise CorpusError("the file is read-only", str(path), hint="make it writable, or choose another name")
 
 
-def _failure(error: OSError, name: str) -> Exception:
+def _failure(error: OSError, path: PathLike | None) -> Exception:
     if isinstance(error, BrokenPipeError):
         return error
+    name = "<stdout>" if path is None or path == "-" else str(path)
     hint = "" if name == "<stdout>" else "nothing at that path was changed"
     return CorpusError(f"cannot write: {error.strerror or error}", name, hint=hint)
 

@@ -11,7 +11,7 @@ from itertools import tee
 from typing import Any, NamedTuple
 
 from grewpy_srl.corpus.columns import Columns
-from grewpy_srl.corpus.tables import tsv_row
+from grewpy_srl.corpus.tables import Label, Row
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.engine import Match, Query, RuleSet
 from grewpy_srl.errors import CorpusError
@@ -168,16 +168,14 @@ def tally_records(tally: Tally, keys: Sequence[str]) -> list[dict[str, Any]]:
     return [dict(zip(keys, values, strict=True)) | {"count": count} for values, count in rows]
 
 
-def tally_tsv(records: Iterable[Mapping[str, Any]], keys: Sequence[str]) -> str:
-    """Return records as a table, with a column for each key and one for the count."""
+def tally_rows(records: Iterable[Mapping[str, Any]], keys: Sequence[str]) -> Iterator[Row]:
+    """Yield records as rows, with a cell for each key and one for the count."""
 
-    def cell(key: str, value: object) -> str:
+    def cell(key: str, value: object) -> object:
         # The sign in `-obj` is the key's own, and a spreadsheet can run nothing in a bare label.
-        is_bare = "<->" in key and _REVERSED_LABEL.fullmatch(str(value))
-        return str(value) if is_bare else tsv_row([value]).removesuffix("\n")
+        return Label(value) if "<->" in key and _REVERSED_LABEL.fullmatch(str(value)) else value
 
-    columns = [*keys, "count"]
-    return tsv_row(columns) + "".join("\t".join(cell(key, one[key]) for key in columns) + "\n" for one in records)
+    return ([cell(key, one[key]) for key in (*keys, "count")] for one in records)
 
 
 @dataclass

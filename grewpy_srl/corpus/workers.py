@@ -1,17 +1,20 @@
-"""Run a job on every sentence: here, in worker processes, or on a cluster. Results keep the input's order."""
+"""Run a job on every sentence or document: here, in worker processes, or on a cluster. Results keep their order."""
 
 from __future__ import annotations
 
 import os
 import signal
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from grewpy_srl.corpus.tasks import Job, Outcome, Prepare, Submit, Task
+from grewpy_srl.corpus.documents import Document, streamed
+from grewpy_srl.corpus.inputs import documents_in
+from grewpy_srl.corpus.tasks import DocumentTask, Finish, Job, OnError, Outcome, Parses, Piece, Submit, Task, Work
 from grewpy_srl.errors import Error, WorkerError
 from grewpy_srl.graph import Block
 
@@ -22,8 +25,10 @@ T = TypeVar("T")
 
 _BATCH_CHARACTERS = 100_000
 _PLAIN_TEXT_COST = 4  # a character of text is more work than one of CoNLL-U, but spaCy is quicker on large batches
+_DOCUMENT_COST = 20  # so that a batch of empty documents has an end too
 # Below this many batches, starting workers costs more than it saves.
 _FEW_BATCHES = 10
+_MOST_ON_WINDOWS = 61
 
 
 @dataclass
@@ -32,19 +37,42 @@ class Workers:
 
     jobs: int | None = 1
     scheduler: str | None = None
-    on_error: Callable[[Error], object] | None = None
+    on_error: OnError | None = None
     """If set, it is told of each bad sentence, and the run goes on."""
 
-    def map(self, job: Job[T], blocks: Iterable[Block], prepare: Prepare | None = None) -> Iterator[T]:
-        """Yield the job's result for each block. Batches are cut in the same places for any number of workers."""
-        task, batches = Task(job, self.on_error is not None, prepare), _batches(blocks)
+    def map(self, job: Job[T], blocks: Iterable[Block]) -> Iterator[T]:
+        """Yield the job's result for each sentence."""
+        return self._run(Task(job, self.on_error is not None), _batches((one, len(one.text)) for one in blocks))
+
+    def map_documents(
+        self,
+        job: Job[Any],
+        corpus: Iterable[Any],
+        parser: Parses | None = None,
+        finish: Finish | None = None,
+    ) -> Iterator[Document[Any]]:
+        """Yield each document with the job's results for its sentences, as `finish` leaves them.
+
+        A long document is worked on in pieces, and finished here while they come back.
+        """
+        task = DocumentTask(Task(job, self.on_error is not None), parser, finish)
+        cost = _PLAIN_TEXT_COST if parser else 1
+        pieces = self._run(task, _batches(piece for one in documents_in(corpus) for piece in _pieces(one, cost)))
+        for first in pieces:
+            if first.is_last:
+                yield first.document
+            else:
+                document = first.document.holding(_joined(first, pieces))
+                yield from streamed(document.holding(finish(document, self.on_error or fail)) if finish else document)
+
+    def _run(self, work: Work, batches: Iterator[list[Any]]) -> Iterator[Any]:
         first = list(islice(batches, _FEW_BATCHES if self.jobs is None else 0))
         jobs = self.jobs or (cores() if len(first) == _FEW_BATCHES else 1)
         batches = chain(first, batches)
         with ExitStack() as stack:
-            outcomes: Iterator[Outcome[T]] = map(task, batches)
+            outcomes: Iterator[Outcome[Any]] = map(work, batches)
             if self.scheduler or jobs > 1:
-                outcomes = _in_order(*stack.enter_context(self._start(task, jobs)), batches)
+                outcomes = _in_order(*stack.enter_context(self._start(work, jobs)), batches)
             for outcome in outcomes:
                 for error in outcome.skipped:
                     assert self.on_error
@@ -53,27 +81,51 @@ class Workers:
                 if outcome.fatal:
                     raise outcome.fatal
 
-    def _start(self, task: Task[T], jobs: int) -> AbstractContextManager[tuple[Submit, int]]:
+    def _start(self, work: Work, jobs: int) -> AbstractContextManager[tuple[Submit, int]]:
         if self.scheduler:
             from grewpy_srl.corpus.cluster import cluster
 
-            return cluster(task, self.scheduler)
-        return _processes(task, jobs)
+            return cluster(work, self.scheduler)
+        return _processes(work, jobs)
 
 
-def _batches(blocks: Iterable[Block]) -> Iterator[list[Block]]:
-    batch, size = [], 0
-    for block in blocks:
-        batch.append(block)
-        size += len(block.text) * (1 if block.offset is None else _PLAIN_TEXT_COST)
-        if size >= _BATCH_CHARACTERS:
+def fail(error: Error) -> None:
+    """The `on_error` of a run that stops."""
+    raise error
+
+
+def _batches(sized: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
+    """Batches are cut in the same places for any number of workers."""
+    batch, total = [], 0
+    for item, size in sized:
+        batch.append(item)
+        total += size
+        if total >= _BATCH_CHARACTERS:
             yield batch
-            batch, size = [], 0
+            batch, total = [], 0
     if batch:
         yield batch
 
 
-def _in_order(submit: Submit, window: int, batches: Iterator[list[Block]]) -> Iterator[Outcome[Any]]:
+def _pieces(document: Document[Any], cost: int) -> Iterator[tuple[Piece, int]]:
+    parts, size, is_first = list[Any](), _DOCUMENT_COST, True
+    for part in document:
+        if size >= _BATCH_CHARACTERS * (1 + is_first):
+            yield Piece(document.holding(parts), is_first, False), size
+            parts, size, is_first = [], 0, False
+        parts.append(part)
+        size += len(part.text) * cost
+    yield Piece(document.holding(parts), is_first, True), size
+
+
+def _joined(piece: Piece, following: Iterator[Piece]) -> Iterator[Any]:
+    yield from piece.document
+    while not piece.is_last:
+        piece = next(following)
+        yield from piece.document
+
+
+def _in_order(submit: Submit, window: int, batches: Iterator[list[Any]]) -> Iterator[Outcome[Any]]:
     """Keep a fixed number of batches under way, so that memory does not grow with the corpus."""
     waiting = deque(map(submit, islice(batches, window)))
     while waiting:
@@ -88,11 +140,12 @@ def cores() -> int:
 
 
 @contextmanager
-def process_pool(jobs: int, task: Task[Any] | None = None) -> Iterator[Executor]:
+def process_pool(jobs: int, work: Work | None = None) -> Iterator[Executor]:
     """Yield worker processes that leave Ctrl-C to this one, and end when it does."""
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(task,))
+    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
     try:
         yield pool
     except BrokenExecutor:
@@ -103,15 +156,15 @@ def process_pool(jobs: int, task: Task[Any] | None = None) -> Iterator[Executor]
 
 
 @contextmanager
-def _processes(task: Task[Any], jobs: int) -> Iterator[tuple[Submit, int]]:
-    with process_pool(jobs, task) as pool:
+def _processes(work: Work, jobs: int) -> Iterator[tuple[Submit, int]]:
+    with process_pool(jobs, work) as pool:
         yield lambda batch: pool.submit(_work, batch).result, 3 * jobs
 
 
-_TASK: list[Task[Any]] = []
+_WORK: list[Work] = []
 
 
-def _start_worker(task: Task[Any] | None) -> None:
+def _start_worker(work: Work | None) -> None:
     import multiprocessing
     import threading
 
@@ -123,8 +176,8 @@ def _start_worker(task: Task[Any] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=follow_parent, daemon=True).start()
-    _TASK[:] = [task] if task else []
+    _WORK[:] = [work] if work else []
 
 
-def _work(batch: list[Block]) -> Outcome[Any]:
-    return _TASK[0](batch)
+def _work(batch: list[Any]) -> Outcome[Any]:
+    return _WORK[0](batch)

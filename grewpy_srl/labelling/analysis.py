@@ -25,6 +25,7 @@ from grewpy_srl.labelling.frames.matching import FrameMatcher
 from grewpy_srl.labelling.frames.senses import Sense, Senses
 from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.settings import Labels
+from grewpy_srl.text.languages import FOREIGN
 
 _DECISIONS_KEPT = 4_000  # each takes over a kilobyte
 
@@ -84,6 +85,8 @@ class Analyser:
     def analyse(self, run: Run, arguments: Supplied | None = None) -> Analysis:
         """Analyse the graph of a run. The caller can see the run's steps even if this fails."""
         graph, source = run.graph, source_of(run.graph)
+        if FOREIGN in source.block.meta:
+            return Analysis(run, [], list)
         self._rewrite(run, self.pipeline.settings.strategy)
         if v.REFUSAL in (anchor := graph.features.get(ANCHOR, {})):
             raise CorpusError(anchor[v.REFUSAL], source.block.path, source.block.line, hint=anchor.get(v.REMEDY, ""))

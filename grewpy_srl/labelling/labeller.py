@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from grewpy_srl.corpus.inputs import Corpus, PathLike
+from grewpy_srl.corpus.documents import Document, documents_of
+from grewpy_srl.corpus.inputs import Corpus, Inputs, PathLike
+from grewpy_srl.corpus.tasks import OnError
+from grewpy_srl.corpus.workers import fail
 from grewpy_srl.engine import Run
 from grewpy_srl.graph import Block, Graph
-from grewpy_srl.graph.blocks import sentences_in
+from grewpy_srl.graph.blocks import split_string
 from grewpy_srl.labelling.analysis import Analyser, Analysis
 from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.clauses.supplied import Supplied
@@ -19,14 +23,17 @@ from grewpy_srl.labelling.results.events import Event, events
 from grewpy_srl.labelling.results.report import Reporter
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.labelling.settings import Labels, Settings
+from grewpy_srl.text.documents import Documents
 from grewpy_srl.text.parser import Parser
-from grewpy_srl.text.sources import trees_of_text, trees_of_texts
+from grewpy_srl.text.sources import parse_text, parse_texts
 
 if TYPE_CHECKING:
     from conllu import TokenList
     from spacy.tokens import Doc
 
     from grewpy_srl.text.sources import Texts
+
+S = TypeVar("S", bound=Sentence | Block)
 
 
 class Labeller:
@@ -55,22 +62,49 @@ class Labeller:
         """Return this labeller with other back-off counts."""
         return Labeller(self.pipeline.with_model(model))
 
-    def events(self, texts: Texts) -> Iterator[Event]:
-        """Yield a row for each event in plain texts: strings or Docs, or a mapping or a Series of them by ID."""
-        for block in trees_of_texts(texts, self.parser):
-            yield from events(self.report(self.analyse(block), labels="propbank"))
+    def events(self, texts: Texts | Documents, dates: object = None) -> Iterator[Event]:
+        """Yield a row for each event in the documents that `label_documents` takes."""
+        for document in self._trees(texts, dates):
+            for sentence in self.label_document(document, "propbank"):
+                yield from events(sentence)
 
-    def label_text(self, text: str | Doc) -> list[Sentence]:
+    def label_documents(self, source: Texts | Inputs[Any], dates: object = None) -> Iterator[Document[Sentence]]:
+        """Label a `Corpus`, `Documents`, or plain texts: strings or Docs, or a mapping or a Series of them by ID.
+
+        `dates` is one date for all the texts, or holds a date for each in the same way.
+        """
+        return map(self.label_document, self._trees(source, dates))
+
+    def label_text(self, text: str | Doc, date: object = None) -> list[Sentence]:
         """Label the sentences of plain text, or of a spaCy Doc."""
-        return [self.label(block) for block in trees_of_text(text, self.parser)]
+        return list(self.label_document(parse_text(text, self.parser, date)))
 
     def label_string(self, conllu: str) -> list[Sentence]:
         """Label the sentences of a string in CoNLL-U."""
-        return [self.label(block) for block in sentences_in(conllu)]
+        return list(chain.from_iterable(map(self.label_document, documents_of(split_string(conllu)))))
 
     def label_file(self, *paths: PathLike) -> Iterator[Sentence]:
         """Label the sentences of CoNLL-U files or folders, one at a time."""
-        return (self.label(block) for block in Corpus(paths) if block.number)
+        return chain.from_iterable(self.label_documents(Corpus(paths)))
+
+    def label_document(self, trees: Document[Block], labels: Labels | None = None) -> Document[Sentence]:
+        """Label one document of trees, as its sentences are asked for."""
+        sentences = (self.report(self.analyse(block), labels=labels) for block in trees if block.number)
+        return trees.holding(self.in_context(trees.holding(sentences)))
+
+    def in_context(self, document: Document[S], on_error: OnError = fail) -> Iterator[S]:
+        """Add to each sentence what its document tells of it. A block stands for one that was passed over."""
+        for sentence in document:
+            if isinstance(sentence, Sentence):
+                sentence.columns = document.columns
+            yield sentence
+
+    def _trees(self, source: Any, dates: object) -> Iterator[Document[Block]]:
+        if not isinstance(source, Inputs):
+            return parse_texts(source, self.parser, dates)
+        if dates is not None:
+            raise TypeError("files have their own dates; give `date` to Corpus or Documents")
+        return self.parser.documents(source) if isinstance(source, Documents) else source.documents()
 
     def label(
         self, sentence: Block | TokenList | str | Sequence[str] | Doc, arguments: Supplied | None = None
@@ -88,7 +122,7 @@ class Labeller:
             return self.parser.parse_words(sentence)
         if isinstance(sentence, str) and sentence.count("\t") >= 9:
             raise TypeError("label takes one sentence; for CoNLL-U text use label_string")
-        trees = list(trees_of_text(sentence.as_doc() if hasattr(sentence, "as_doc") else sentence, self.parser))
+        trees = list(parse_text(sentence.as_doc() if hasattr(sentence, "as_doc") else sentence, self.parser))
         if len(trees) != 1:
             raise ValueError(f"label takes one sentence, and this text has {len(trees)}; use label_text")
         return trees[0]

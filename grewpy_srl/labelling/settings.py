@@ -11,7 +11,8 @@ from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.labelling.weights import WEIGHTS, Weights
 from grewpy_srl.text.lines import Lines
-from grewpy_srl.text.parser import DEFAULT_MODEL
+from grewpy_srl.text.protocol import DependencyParser
+from grewpy_srl.text.spacy_parser import DEFAULT_MODEL
 
 Labels = Literal["propbank", "framenet"]
 
@@ -54,8 +55,8 @@ class Settings:
     labels: Labels | None = None
     min_confidence: float = 0.0
     meaning: bool = False
-    spacy_model: str = DEFAULT_MODEL
-    """The parser for strings and lists of words."""
+    spacy_model: str | DependencyParser = DEFAULT_MODEL
+    """The parser for strings and lists of words: a spaCy model's name or folder, or another parser."""
     lines: Lines = "auto"
     weights: Weights = WEIGHTS
 

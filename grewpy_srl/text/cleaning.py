@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from grewpy_srl.text.edits import Edited
+from grewpy_srl.text.lines import Lines, passages
+from grewpy_srl.text.markup import MASK, without_markdown
 from grewpy_srl.text.words import word_list
 
 _LETTER = r"[^\W\d_]"
@@ -22,7 +24,11 @@ _INVISIBLE = re.compile(
     "|(?<![^ -\u024f])[\u200c\u200d]+|[\u200c\u200d](?![^ -\u024f])"
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#[0-9]{2,6}|#x[0-9a-fA-F]{2,5});")
+_MASKED = re.compile(f"{MASK}+")
+_ENTITY = re.compile(r"&(?:amp;)*(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#[0-9]{2,6}|#[xX][0-9a-fA-F]{2,5});")
+_ESCAPE = re.compile(r"\\u(00[2-9a-fA-F][0-9a-fA-F]|20[12][0-9a-dA-D])")
+# UTF-8 that was read in another encoding leaves a run of odd characters, or a control character.
+_MANGLED = re.compile(r"[A-Za-z]?(?:[^\0-\x7f\u2000-\u206f][^\0-\x7f]+|\u201a[^\0-\x7f]+|[\x80-\x9f])[A-Za-z]?")
 _ZERO_WIDTH_SPACE = re.compile("\u200b+")
 _BROKEN_WORD = re.compile(rf"(?<={_LETTER})-[^\S\n]*\n\s*(?=\w)")
 _SPACES = re.compile(r"[\s\0-\x1f\x7f-\x9f]{2,}|[^\S ]|[\0-\x1f\x7f-\x9f]")
@@ -30,7 +36,7 @@ _OUTER_SPACE = re.compile(r"^ | $")
 _LETTERS = re.compile(f"{_LETTER}{{0,40}}")
 _SUFFIX = 3  # a model's vocabulary also holds the last three letters of each word
 
-_QUOTES = str.maketrans("\u2018\u2019\u02bc\u201c\u201d", "'''\"\"")
+QUOTES = str.maketrans("\u2018\u2019\u02bc\u201c\u201d", "'''\"\"")
 # spaCy's tokenizer takes more than quadratic time on these.
 _LONG_TOKEN = re.compile(r"(?<!\S)(?:\S{99,}[^\s.,;:!?]|\S{100,}|[^\w\s]{10,}(?!\S))")
 # News wires put a ticker or a company's name in angle brackets, which the parser takes for nouns.
@@ -48,26 +54,48 @@ class Passage:
     parsed: Edited
 
     @classmethod
-    def of(cls, text: str, offset: int, vocabulary: Container[str]) -> Passage:
-        """`vocabulary` holds the words that the parser's model knows."""
-        written = _undo_typesetting(Edited.of(text, offset), vocabulary)
-        return cls(written, _simplify(written.text, vocabulary))
-
-    @classmethod
     def unchanged(cls, text: str) -> Passage:
         """Take a text that was parsed as it is. Its white space becomes spaces, which CoNLL-U can hold."""
         return cls(Edited.of(re.sub(r"\s", " ", text)), Edited.of(text))
 
 
+def passages_of(paragraph: Edited, lines: Lines, vocabulary: Container[str]) -> list[Passage]:
+    """Return the stretches of a paragraph that the parser gets one by one. `vocabulary` has the words that it knows."""
+    text = without_markdown(_undo_mangling(paragraph))
+    written = (_undo_typesetting(text[start:end], vocabulary) for start, end in passages(text.text, lines))
+    return [Passage(one, _simplify(one.text, vocabulary)) for one in written if one.text]
+
+
+def _undo_mangling(text: Edited) -> Edited:
+    text = text.sub(_MASKED, "").sub(_COLOUR_CODE, "").sub(_ESCAPE, lambda found: chr(int(found[1], 16)))
+    text = text.sub(_ENTITY, lambda found: html.unescape(re.sub(r"^&(?:amp;)+(?=.)", "&", found[0])))
+    if not text.text.isascii():
+        text = text.mend(_MANGLED, _decoded_again)
+    return text.sub(_apostrophe(), "'")
+
+
+def _decoded_again(text: str) -> str:
+    import ftfy
+
+    return ftfy.fix_encoding(text)
+
+
+@cache
+def _apostrophe() -> re.Pattern[str]:
+    """Matches what people type for an apostrophe, and what is left of one that a program has lost."""
+    clitics = "|".join(sorted(word_list("clitics")))
+    typed, lost = r"[`\xb4\u02b9\u02bb\u2032\uff07]", r"""(?:\\+'|''|[?";\ufffd]{1,3}| ?\xb4 ?|['\u2019] (?=t\b))"""
+    return re.compile(rf"(?i)(?<={_LETTER})(?:{typed}(?={_LETTER})|{lost}(?=(?:{clitics})\b(?![=.]\w)))")
+
+
 def _undo_typesetting(text: Edited, vocabulary: Container[str]) -> Edited:
-    text = text.sub(_COLOUR_CODE, lambda found: "").sub(_ENTITY, lambda found: html.unescape(found[0]))
     if not text.text.isascii():
         text = text.sub(_VARIANT, lambda found: unicodedata.normalize("NFKC", found[0]))
-        text = text.sub(_HYPHEN, lambda found: "-").sub(_INVISIBLE, lambda found: "")
+        text = text.sub(_HYPHEN, "-").sub(_INVISIBLE, "")
         text = text.sub(_ZERO_WIDTH_SPACE, lambda found: " " if _parts_two_words(found, vocabulary) else "")
     if "\n" in text.text:
         text = text.sub(_BROKEN_WORD, lambda found: "-" if _is_real_hyphen(found, vocabulary) else "")
-    return text.sub(_SPACES, lambda found: " ").sub(_OUTER_SPACE, lambda found: "")
+    return text.sub(_SPACES, " ").sub(_OUTER_SPACE, "")
 
 
 def _sides(found: re.Match[str]) -> tuple[str, str]:
@@ -95,7 +123,7 @@ def _is_real_hyphen(found: re.Match[str], vocabulary: Container[str]) -> bool:
 
 def _simplify(written: str, vocabulary: Container[str]) -> Edited:
     written = _ANGLED.sub(lambda found: f'"{found[1]}"' if " " in found[1] else f"({found[1]})", written)
-    text = Edited.of(written.translate(_QUOTES)).sub(_LONG_TOKEN, _stand_in)
+    text = Edited.of(written.translate(QUOTES)).sub(_LONG_TOKEN, _stand_in)
     text = text.sub(_CAPITALS, lambda found: _sentence_case(found, vocabulary))
     return text.sub(_prefix(), _without_prefix) if "-" in written else text
 

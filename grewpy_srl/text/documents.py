@@ -1,43 +1,39 @@
-"""Documents of plain text, cut into paragraphs that a parser can take."""
+"""Documents of plain text, from files and from the records in them."""
 
 from __future__ import annotations
 
 import codecs
 import io
+import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import TextIO
 
-from grewpy_srl.corpus.inputs import Corpus, PathLike
+from grewpy_srl.corpus.dates import Order
+from grewpy_srl.corpus.documents import Document, streamed
+from grewpy_srl.corpus.inputs import Inputs, PathLike, ending_of, opened, walk
 from grewpy_srl.errors import CorpusError
-from grewpy_srl.graph import Block
-from grewpy_srl.graph.reader import check_encoding
-from grewpy_srl.text.records import JSON_LINES, TABLES, Fields, Record, read_json_lines, read_table
+from grewpy_srl.text.paragraphs import Paragraph, paragraphs_of_file, paragraphs_of_string
+from grewpy_srl.text.records.delimited import is_table, read_delimited
+from grewpy_srl.text.records.objects import is_json, read_objects
+from grewpy_srl.text.records.record import TITLE_ROWS, Columns, Record
+from grewpy_srl.text.records.workbook import read_workbook
 
-MAX_PIECE = 20_000
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-# Where to cut a paragraph that is too long, the best place first.
-_CUTS = [re.compile(rf"(?s).*{place}") for place in (r"[.!?]\W?\n", r"[.!?]\W?\s", r"\n", r"\s")]
 ENCODING_HINT = "save the file as UTF-8, or name its encoding with --encoding, such as cp1252 or utf-16"
-_PLAIN = (".txt",)
+UNDECODED = re.compile("[\ud800-\udfff\0]")
+
+_TABLES, _JSON, _WORKBOOKS = (".csv", ".tsv"), (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
+_MARKED_UP = (".md", ".markdown", ".html", ".htm")
+_BINARY = (".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pdf", ".epub", ".parquet", ".zip")
+# A folder gives the first of these kinds that it has.
+_KINDS = ((".txt",), (*_TABLES, *_JSON[:2], *_WORKBOOKS), _JSON[2:], _MARKED_UP)
+_IDS_KEPT = 500_000
 
 
-@dataclass
-class Paragraph(Block):
-    """A piece of plain text. Its `number` and `offset` count from the start of its document."""
-
-    in_record: bool = False
-    """Whether its document is a record. If not, the document is the file, and its ID the path."""
-    fault: CorpusError | None = None
-    """Why the record cannot be read. It is raised where the paragraph would be parsed."""
-
-
-class Documents(Corpus):
-    """Paragraphs from files of plain text, and from the records of CSV, TSV and JSON Lines files, in order."""
-
-    endings: tuple[str, ...] = _PLAIN
+class Documents(Inputs[Document[Paragraph]]):
+    """A text file is a document, and so is each record of a CSV, TSV, JSON or Excel file."""
 
     def __init__(
         self,
@@ -45,81 +41,123 @@ class Documents(Corpus):
         *,
         text_column: str | None = None,
         id_column: str | None = None,
-        encoding: str = "utf-8",
+        date_column: str | None = None,
+        keep_columns: Sequence[str] = (),
+        encoding: str | None = None,
+        date: str | None = None,
+        date_order: Order | None = None,
     ) -> None:
-        """A folder gives its .txt files; if it has none, or a column is named, its files of records."""
+        """The encoding is UTF-8, unless it is named or the file has a byte-order mark."""
         try:
             io.TextIOWrapper(io.BytesIO(), encoding)
         except LookupError:
             raise CorpusError(f"there is no encoding `{encoding}`", hint="try cp1252, latin-1 or utf-16") from None
-        self.fields = Fields(text_column, id_column)
-        self.encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-        super().__init__(paths)
+        self.columns = Columns(text_column, id_column, date_column, tuple(keep_columns))
+        self.encoding = "utf-8-sig" if encoding and codecs.lookup(encoding).name == "utf-8" else encoding
+        self.skipped: list[str] = []
+        """What to tell of the files that a folder has beside those that are read."""
+        self._ids: set[int] = set()
+        super().__init__(paths, date=date, date_order=date_order)
 
     @property
     def has_records(self) -> bool:
-        return any(map(self._holds_records, self.paths))
+        """Whether any file may hold records. What comes through a pipe cannot be looked at beforehand."""
+        return any(path == "-" or not Path(path).is_file() or self._holds_records(path) for path in self.paths)
 
     @property
     def settings(self) -> str:
-        return f"{self.fields} {self.encoding}"
+        return f"{super().settings} {self.columns} {self.encoding}"
 
-    def split(self, stream: TextIO, name: str) -> Iterator[Paragraph]:
-        """Cut one file into paragraphs."""
+    def documents_by_file(self) -> Iterator[Iterator[Document[Paragraph]]]:
+        return self.by_file()
+
+    def by_file(self) -> Iterator[Iterator[Document[Paragraph]]]:
+        self._ids.clear()
+        return super().by_file()
+
+    def split(self, stream: io.BufferedReader, name: str) -> Iterator[Document[Paragraph]]:
+        kind, encoding = self._kind(stream.peek(), name)
+        if kind in _WORKBOOKS:
+            yield from self._documents(read_workbook(stream.read(), name, self.columns, self.notes), name)
+            return
+        # Undecodable bytes travel on as surrogates, so that they spoil only their own paragraph.
+        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
+        if kind in _JSON:
+            yield from self._documents(read_objects(text, name, self.columns), name)
+        elif kind in _TABLES:
+            records = read_delimited(text, name, self.columns, "\t" if kind == ".tsv" else ",")
+            yield from self._documents(records, name)
+        else:
+            yield from streamed(Document(name, self._prose(text, name), name, self.dating.default, is_file=True))
+
+    def _kind(self, start: bytes, name: str) -> tuple[str, str]:
+        """Return the ending that a file has or would deserve, and its encoding."""
+        ending, encoding = ending_of(name), self.encoding or json.detect_encoding(start[:4])
+        if ending in _BINARY or start.startswith(b"%PDF-"):
+            hint = "save it as plain text or, if it is a table, as CSV or .xlsx"
+            raise CorpusError(f"a {ending or 'PDF'} file cannot be read", name, hint=hint)
+        if start.startswith(b"PK\3\4"):
+            return ".xlsx", encoding
+        if ending in _TABLES + _JSON + _WORKBOOKS:
+            return ending, encoding
+        text = start.decode(encoding, "replace")
+        if is_json(text):
+            return ".json", encoding
+        top = io.StringIO(text, newline="").readlines()[:TITLE_ROWS]
+        return ".csv" if self.columns.text or self.columns.id or is_table(top) else ".txt", encoding
+
+    def _holds_records(self, path: str) -> bool:
+        with opened(path) as stream:
+            return self._kind(stream.peek(), path)[0] != ".txt"
+
+    def _prose(self, text: TextIO, name: str) -> Iterator[Paragraph]:
+        paragraph = None
         try:
-            if not self._holds_records(name):
-                yield from split_paragraphs(stream, name)
-                return
-            read = read_json_lines if _ending(name) in JSON_LINES else read_table
-            for record in read(_decoded(stream, name), name, self.fields):
-                yield from paragraphs_of(record, name)
+            for paragraph in paragraphs_of_file(text):
+                yield paragraph
         except UnicodeError as error:
-            cause = f"the text is not in the encoding {self.encoding}: {getattr(error, 'reason', error)}"
-            raise CorpusError(cause, name, hint=ENCODING_HINT) from None
+            raise _undecodable(error, name) from None
+        if paragraph is None:
+            self.notes.add("empty file", "the file has no text", name)
 
-    def _holds_records(self, name: str) -> bool:
-        return _ending(name) in TABLES + JSON_LINES or self.fields != Fields()
+    def _documents(self, records: Iterator[Record], name: str) -> Iterator[Document[Paragraph]]:
+        number = 0
+        try:
+            for number, record in enumerate(records, 1):
+                yield self._document(record, number, name)
+        except UnicodeError as error:
+            raise _undecodable(error, name) from None
+        if not number:
+            self.notes.add("empty file", "no document was found in the file", name)
 
-    def _decode(self, binary: BinaryIO, name: str) -> io.TextIOWrapper:
-        # A cell keeps its own line ends, so that offsets into it hold.
-        newline = "" if self._holds_records(name) else None
-        return io.TextIOWrapper(binary, self.encoding, errors="surrogateescape", newline=newline)
+    def _document(self, record: Record, number: int, path: str) -> Document[Paragraph]:
+        line, fault = record.line, record.fault
+        if not fault and any(map(UNDECODED.search, (record.text, record.id, *record.kept))):
+            fault = CorpusError("the record is not UTF-8, or has half a character", path, line, hint=ENCODING_HINT)
+        if fault:
+            return Document(str(number), [Paragraph("", line, fault=fault)], path)
+        if not record.text.strip():
+            self.notes.add("empty", "the record has no text", path, line)
+        if record.id and hash(record.id) in self._ids:
+            hint = "both are read, but their rows cannot be told apart; name a column of unique IDs with --id-column"
+            self.notes.add("repeated", f"the ID `{record.id[:80]}` is repeated", path, line, hint)
+        elif record.id and len(self._ids) < _IDS_KEPT:
+            self._ids.add(hash(record.id))
+        date, kept = self.dating.read(record.date, path, line), dict(zip(self.columns.kept, record.kept, strict=False))
+        return Document(record.id or str(number), paragraphs_of_string(record.text, line), path, date, kept)
 
-    def _find(self, path: str) -> list[tuple[str, Path]]:
-        if Path(path).is_dir() and (self.fields != Fields() or not any(Path(path).rglob("*.[tT][xX][tT]*"))):
-            self.endings = _PLAIN + TABLES + JSON_LINES[:2] if self.fields == Fields() else TABLES + JSON_LINES[:2]
-        return super()._find(path)
-
-
-def _decoded(stream: TextIO, name: str) -> Iterator[str]:
-    """Yield the lines, and refuse the first that is in another encoding."""
-    for number, line in enumerate(stream, 1):
-        check_encoding(Block(line, name, number), hint=ENCODING_HINT)
-        yield line
-
-
-def _ending(name: str) -> str:
-    return Path(name.lower().removesuffix(".gz")).suffix
-
-
-def paragraphs_of(record: Record, path: str = "<string>") -> Iterator[Paragraph]:
-    """Yield the paragraphs of one document."""
-    if record.fault:
-        yield Paragraph(" ", path, record.line, offset=0, document=record.id, in_record=True, fault=record.fault)
-    text = record.text.replace("\r\n", " \n").replace("\r", "\n")  # as long as it was
-    for one in split_paragraphs(io.StringIO(text), path):
-        yield Paragraph(one.text, path, record.line, one.number, offset=one.offset, document=record.id, in_record=True)
+    def _listed(self, folder: Path) -> list[Path]:
+        files, kinds = walk(folder, self._folders), _KINDS[1:3] if self.columns != Columns() else _KINDS
+        counts = Counter(map(ending_of, files))
+        kind = next((kind for kind in kinds if any(map(counts.get, kind))), sum(kinds, ()))
+        self.endings = tuple(dict.fromkeys(self.endings + kind))
+        others = [f"{count} {ending or 'other'}" for ending, count in counts.most_common() if ending not in kind]
+        if others:
+            hint = "name them, or their column with --text-column, to read them"
+            self.skipped.append(str(CorpusError(f"skipped {', '.join(others)} file(s)", str(folder), hint=hint)))
+        return [file for file in files if ending_of(file) in kind]
 
 
-def split_paragraphs(stream: TextIO, path: str = "<string>") -> Iterator[Paragraph]:
-    """A blank line ends a paragraph; a single line break does not."""
-    rest, offset, line, number = "", 0, 1, 0
-    while rest := rest + stream.read(MAX_PIECE - len(rest)):
-        found = _BLANK_LINE.search(rest)
-        if not found and len(rest) == MAX_PIECE:
-            found = next(filter(None, (cut.match(rest) for cut in _CUTS)), None)
-        piece = rest[: found.end()] if found else rest
-        if not piece.isspace():
-            number += 1
-            yield Paragraph(piece, path, line, number, offset=offset, document=path)
-        rest, offset, line = rest[len(piece) :], offset + len(piece), line + piece.count("\n")
+def _undecodable(error: UnicodeError, name: str) -> CorpusError:
+    cause = f"the text is not in the encoding {getattr(error, 'encoding', '')}: {getattr(error, 'reason', error)}"
+    return CorpusError(cause, name, hint=ENCODING_HINT)

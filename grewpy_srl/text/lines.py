@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import html
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -18,7 +18,9 @@ _FULL_STOP = re.compile(r"(?:\w\w|[)\]\"\u201d])\.[\"'\u2019\u201d)\]]*(?:\s|$)"
 # A tag, an address, some other long token, or a smiley.
 _END_OF_POST = re.compile(r"[#@]|https?:|.{100}|[^\w\"'\u2019\u201d&\-\u2013\u2014]*$")
 _CUT_SHORT = re.compile(r"(?:[^\W\d_][-\u2010\xad]|,)$")
-_ITEM = re.compile(r"(?:[-*•◦▪‣]|\(?[0-9]{1,2}[.)])\s")
+_ITEM = re.compile(
+    r"(?:[-*•◦▪‣]|\(?[0-9]{1,2}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}\.[0-9]{1,2}(?=\s+[A-Z])|\(?(?:[a-z]|[ivx]{1,4})\))\s"
+)
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -56,7 +58,8 @@ def passages(paragraph: str, lines: Lines = "auto") -> list[tuple[int, int]]:
     """Return the start and end of each stretch of a paragraph that is parsed on its own."""
     found = list(_LINE.finditer(paragraph))
     if lines == "auto" and len(found) > 1:
-        apart = _guess([html.unescape(line[0]).strip() or line[0] for line in found])
+        guessed = _guess([line[0] for line in found])
+        apart = [guess and not hangs for guess, hangs in zip(guessed, _hanging(paragraph, found), strict=True)]
     else:
         apart = [lines == "separate"] * (len(found) - 1)
     spans = [line.span() for line in found[:1]]
@@ -65,13 +68,27 @@ def passages(paragraph: str, lines: Lines = "auto") -> list[tuple[int, int]]:
     return spans
 
 
+def _hanging(paragraph: str, lines: list[re.Match[str]]) -> Iterator[bool]:
+    """Say of each break whether an item's sentence goes on below it, indented."""
+    item = None
+    for line, following in pairwise(lines):
+        item = _indent(paragraph, line) if _ITEM.match(line[0]) else item
+        is_indented = item is not None and _indent(paragraph, following) > item and not _ITEM.match(following[0])
+        item = item if is_indented else None
+        yield is_indented and not _CLOSED.search(line[0][-10:])
+
+
+def _indent(paragraph: str, line: re.Match[str]) -> int:
+    return len(paragraph[paragraph.rfind("\n", 0, line.start()) + 1 : line.start()].expandtabs())
+
+
 def _guess(lines: list[str]) -> list[bool]:
     """Say of each break whether it ends a text. The breaks in doubt vote, and on a tie each decides for itself."""
     breaks = _breaks(lines)
     votes = [one.suggests_wrapping for one in breaks if not (one.certain or one.closed)]
     lead = 2 * sum(votes) - len(votes)
     if lead < 0 or len(votes) < len(breaks) // 5:  # or nearly every line is a whole sentence
-        return [True] * len(breaks)
+        return [not (one.cut_short and one.lower_case_follows) or one.certain for one in breaks]
     return [one.ends_wrapped_text if lead else not one.suggests_wrapping for one in breaks]
 
 

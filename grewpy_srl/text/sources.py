@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from grewpy_srl.corpus.dates import Dating
+from grewpy_srl.corpus.documents import Document
 from grewpy_srl.graph import Block
 from grewpy_srl.text.cleaning import Passage
-from grewpy_srl.text.documents import paragraphs_of, split_paragraphs
+from grewpy_srl.text.paragraphs import paragraphs_of_string
 from grewpy_srl.text.parser import Parser
-from grewpy_srl.text.records import Record
-from grewpy_srl.text.trees import sentences_of, to_conllu
+from grewpy_srl.text.spacy_parser import trees_in
+from grewpy_srl.text.trees import to_conllu
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -20,32 +21,68 @@ if TYPE_CHECKING:
     Texts = str | Doc | Iterable[str | Doc | None] | Mapping[Any, str | Doc | None]
 
 
-def trees_of_text(text: str | Doc, parser: Parser) -> Iterator[Block]:
-    """Yield the sentences of one text. A Doc that has a parse keeps it."""
+def parse_text(text: str | Doc, parser: Parser, date: object = None) -> Document[Block]:
+    """Return the trees of one text. A Doc that has a parse keeps it."""
+    day = _date(date)
     if _is_parsed(text):
-        return _trees_of_doc(text, "")
-    return parser.sentences(split_paragraphs(io.StringIO(_string(text).replace("\r", " "))))
+        return Document(None, trees_of_doc(text), "<Doc>", day)
+    document = Document("<string>", paragraphs_of_string(_string(text)), date=day, is_file=True)
+    return document.holding(parser.sentences([document]))
 
 
-def trees_of_texts(texts: Texts, parser: Parser) -> Iterator[Block]:
-    """Yield the sentences of many texts, each under its key in a mapping or a Series, or else its number."""
-    named: Iterable[tuple[object, Any]]
-    if isinstance(texts, str) or hasattr(texts, "has_annotation"):
-        named = [(1, texts)]
-    elif hasattr(texts, "columns"):
+def parse_texts(texts: Texts, parser: Parser, dates: Any = None) -> Iterator[Document[Block]]:
+    """Yield the trees of many texts, each under its key in a mapping or a Series, or else its number.
+
+    `dates` is one date for all, or holds the date of each text in the same way as `texts`.
+    """
+    if hasattr(texts, "columns"):
         raise TypeError("this is a whole table; give its column of texts, as in table.set_index('id')['text']")
-    else:
-        named = texts.items() if hasattr(texts, "items") else enumerate(texts, 1)
+    named = [(1, texts)] if isinstance(texts, str) or hasattr(texts, "has_annotation") else _named(texts)
+    each = dict(_named(dates)) if isinstance(dates, Iterable) and not isinstance(dates, str) else None
+
+    def document(name: object, content: Iterable[Any], path: str) -> Document[Any]:
+        return Document(str(name), content, path, _date(dates if each is None else each.get(name)))
+
     for parsed, run in groupby(named, lambda pair: _is_parsed(pair[1])):
         if parsed:
-            yield from (block for name, doc in run for block in _trees_of_doc(doc, str(name)))
+            yield from (document(name, trees_of_doc(doc, str(name)), "<Doc>") for name, doc in run)
         else:
-            records = (Record(str(name), _string(text), 1) for name, text in run)
-            yield from parser.sentences(paragraph for record in records for paragraph in paragraphs_of(record))
+            yield from parser.documents(
+                document(key, paragraphs_of_string(_string(one)), "<string>") for key, one in run
+            )
+
+
+def trees_of_doc(doc: Any, name: str = "") -> Iterator[Block]:
+    """Yield a Doc's own trees."""
+    text, end = doc.text, 0
+    passage = Passage.unchanged(text)
+    for number, tree in enumerate(trees_in(doc, text), 1):
+        sent_id = f"{name}-{number}" if name else str(number)
+        block = Block(to_conllu(tree, passage, [f"sent_id = {sent_id}"]), "<Doc>", 1, number, document=name)
+        if number > 1:
+            block.opens = "paragraph" if "\n" in text[end : tree[0].end] else ""
+        end = tree[-1].start
+        yield block
+
+
+def _named(values: Any) -> Iterable[tuple[object, Any]]:
+    return values.items() if hasattr(values, "items") else enumerate(values, 1)
+
+
+def _date(value: object) -> str | None:
+    """A caller's date that cannot be told for sure is an error."""
+    return None if _is_missing(value) else Dating(str(value)).default
 
 
 def _is_parsed(text: Any) -> bool:
     return hasattr(text, "has_annotation") and bool(text.has_annotation("DEP"))
+
+
+def _is_missing(value: object) -> bool:
+    """Whether it is an empty cell of a data frame."""
+    return (
+        value is None or type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, float) and value != value)
+    )
 
 
 def _string(text: Any) -> str:
@@ -53,11 +90,6 @@ def _string(text: Any) -> str:
         return text
     if hasattr(text, "has_annotation"):
         return str(text.text)
-    if text is None or (isinstance(text, float) and text != text) or type(text).__name__ == "NAType":
-        return ""  # an empty cell of a data frame
+    if _is_missing(text):
+        return ""
     raise TypeError(f"a text is a string or a spaCy Doc, not a {type(text).__name__}")
-
-
-def _trees_of_doc(doc: Any, name: str) -> Iterator[Block]:
-    for number, words in enumerate(sentences_of(doc, Passage.unchanged(doc.text)), 1):
-        yield Block(to_conllu(words, f"{name}-{number}" if name else str(number)), "<Doc>", 1, number, document=name)

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, tee
+from operator import itemgetter
 from typing import Any, NamedTuple
 
+from grewpy_srl.corpus.documents import Document
+from grewpy_srl.corpus.tasks import OnError
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.evaluation.gold import GoldPredicate
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.results.sentence import Sentence
+from grewpy_srl.text.parser import Parser
 from grewpy_srl.workbench.changes import Change, Diff, Heading
 from grewpy_srl.workbench.fields import NO_ROLE, Difference, Record, differences, shown
 
@@ -31,19 +37,20 @@ class Labelled(NamedTuple):
 def diff(
     old: Labeller,
     new: Labeller,
-    corpus: Iterable[Block],
+    corpus: Iterable[Any],
     gold: Mapping[str, list[GoldPredicate]] | None = None,
     workers: Workers | None = None,
     examples: int = 3,
+    parser: Parser | None = None,
 ) -> Diff:
-    """Label a corpus with both labellers, and group the changes."""
-    pairs = filter(None, (workers or Workers()).map(_Label((old, new)), corpus))
+    """Label a corpus with both labellers, and group the changes. With a parser, the corpus is plain text."""
+    pairs = filter(None, _Label((old, new)).run(corpus, workers, parser))
     return compare(((before, after) for before, after in pairs), new, gold, examples)
 
 
-def labels_of(labeller: Labeller, corpus: Iterable[Block], workers: Workers | None = None) -> list[Labelled | None]:
+def labels_of(labeller: Labeller, corpus: Iterable[Any], workers: Workers | None = None) -> list[Labelled | None]:
     """Return what `compare` needs of each sentence, with None for one that was passed over."""
-    return [found[0] if found else None for found in (workers or Workers()).map(_Label((labeller,)), corpus)]
+    return [found[0] if found else None for found in _Label((labeller,)).run(corpus, workers)]
 
 
 def compare(
@@ -64,13 +71,23 @@ def compare(
 class _Label:
     labellers: tuple[Labeller, ...]
 
-    def __call__(self, block: Block) -> tuple[Labelled, ...] | None:
-        # PropBank's labels count even where none are asked for, since the table of events rests on them.
-        sentences = (one.report(one.analyse(block), labels=one.settings.labels or "propbank") for one in self.labellers)
-        return tuple(Labelled(one.to_dict(), one.words) for one in sentences)
+    def run(
+        self, corpus: Iterable[Any], workers: Workers | None, parser: Parser | None = None
+    ) -> Iterator[list[Labelled]]:
+        return chain.from_iterable((workers or Workers()).map_documents(self, corpus, parser, self.finish))
 
-    def skip(self, block: Block) -> None:
-        return None
+    def __call__(self, block: Block) -> list[Sentence | Block]:
+        # PropBank's labels count even where none are asked for, since the table of events rests on them.
+        return [one.report(one.analyse(block), labels=one.settings.labels or "propbank") for one in self.labellers]
+
+    def skip(self, block: Block) -> list[Sentence | Block]:
+        return [block] * len(self.labellers)
+
+    def finish(self, document: Document[list[Sentence | Block]], on_error: OnError) -> Iterator[list[Labelled]]:
+        copies = enumerate(tee(document, len(self.labellers)))
+        own = [self.labellers[n].in_context(document.holding(map(itemgetter(n), one)), on_error) for n, one in copies]
+        for versions in zip(*own, strict=True):
+            yield [Labelled(one.to_dict(), one.words) for one in versions if isinstance(one, Sentence)]
 
 
 @dataclass

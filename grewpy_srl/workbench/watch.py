@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from grewpy_srl.corpus.documents import Document
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.engine import RuleSet
@@ -89,7 +90,7 @@ class Watcher:
 def watch_labels(
     old: Labeller,
     new: Settings,
-    corpus: Sequence[Block],
+    corpus: Sequence[Block] | Sequence[Document[Block]],
     gold: Mapping[str, list[GoldPredicate]] | None = None,
     workers: Workers | None = None,
     examples: int = 3,

@@ -182,7 +182,7 @@ def test_a_full_disk_leaves_the_earlier_output_whole(write):
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
     write("out.conllu", "earlier")
-    process = spawn("apply", write("a.conllu", CLEAN * 50), "-o", "out.conllu", preexec_fn=limit)
+    process = spawn("apply", write("a.conllu", CLEAN * 50), "-o", "out.conllu", "--force", preexec_fn=limit)
     assert b"out.conllu: cannot write" in process.communicate()[1]
     assert (process.returncode, Path("out.conllu").read_text(), len(os.listdir())) == (1, "earlier", 2)
 
@@ -249,4 +249,4 @@ def test_output_that_the_next_run_would_read_is_refused(write, output):
     write("all/a.conllu", tree("nsubj(Ann/NNP) left/leave/VBD"))
     assert "next run would read it" in run("apply", "all", "-o", output, status=1).stderr
     run("apply", "all", "-o", "all/all.tsv")
-    assert "no .csv format" in run("apply", "all", "-o", "all.csv", status=2).stderr
+    assert "cannot be written" in run("apply", "all", "-o", "all.xls", status=2).stderr

@@ -63,7 +63,7 @@ def test_two_processes_give_the_same_bytes_and_messages_as_one(write, command):
 @linux
 def test_a_killed_worker_gives_a_clear_error_and_leaves_the_output_whole(write):
     write("out.conllu", "earlier")
-    with spawn("apply", write("a.conllu", CLEAN * 9000), "--jobs", 2, "-o", "out.conllu") as process:
+    with spawn("apply", write("a.conllu", CLEAN * 9000), "--jobs", 2, "-o", "out.conllu", "--force") as process:
         wait_for(has_begun, process)
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
         os.kill(int(children[-1]), signal.SIGKILL)
@@ -151,7 +151,9 @@ def test_a_scheduler_that_dies_gives_a_clear_error(write, cluster):
     scheduler, address, add_workers = cluster
     add_workers(1)
     write("out.conllu", "earlier")
-    with spawn("apply", write("a.conllu", CLEAN * 9000), "--scheduler", address, "-o", "out.conllu") as process:
+    with spawn(
+        "apply", write("a.conllu", CLEAN * 9000), "--scheduler", address, "-o", "out.conllu", "--force"
+    ) as process:
         wait_for(has_begun, process)
         scheduler.kill()
         said = process.stderr.read().decode()

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from support import run
 
 from grewpy_srl import Workers
-from grewpy_srl.graph import Block
 from grewpy_srl.labelling.jobs import Output, apply
-from grewpy_srl.text.cleaning import Passage
+from grewpy_srl.text.cleaning import passages_of
 from grewpy_srl.text.documents import Documents
+from grewpy_srl.text.edits import Edited
 from grewpy_srl.text.parser import Parser
+from grewpy_srl.text.sources import parse_text
 
 
 @pytest.fixture(scope="module")
@@ -23,9 +24,7 @@ def parser(spacy_model):
 
 def words(parser, text):
     """Each word's form, lemma and UPOS, and the original text at its offsets."""
-    rows = (
-        line.split("\t") for block in parser.parse(Block(text)) for line in block.text.split("\n") if line[0] != "#"
-    )
+    rows = (line.split("\t") for block in parse_text(text, parser) for line in block.text.split("\n") if line[0] != "#")
     return [(*row[1:4], text[slice(*map(int, row[9].split("TokenRange=")[1].split(":")))]) for row in rows]
 
 
@@ -74,7 +73,7 @@ def test_colour_codes_are_no_words(parser):
 
 
 def roles(labeller, parser, text):
-    sentences = map(labeller.label, parser.parse(Block(text)))
+    sentences = map(labeller.label, parse_text(text, parser))
     return [(p.lemma, a.role, text[slice(*a.characters)]) for s in sentences for p in s.predicates for a in p.arguments]
 
 
@@ -89,7 +88,7 @@ def test_capitals_get_the_roles_of_ordinary_text(labeller, parser, text):
 
 def test_acronyms_in_a_sentence_keep_their_capitals():
     text = "Envoys of the UN, NATO and EU met."
-    assert Passage.of(text, 0, {"un", "nato"}).parsed.text == text
+    assert passages_of(Edited.of(text), "wrapped", {"un", "nato"})[0].parsed.text == text
 
 
 @pytest.mark.parametrize(
@@ -97,7 +96,7 @@ def test_acronyms_in_a_sentence_keep_their_capitals():
 )
 def test_a_long_token_is_kept_whole_and_never_reaches_the_tokenizer(labeller, parser, token):
     text = f"Ann sold the car.\n{token}\nBob bought it."
-    assert len(Passage.of(text, 0, ()).parsed.text) < 60
+    assert len(passages_of(Edited.of(text), "wrapped", ())[0].parsed.text) < 60
     assert token in [word[3] for word in words(parser, text)]
     assert {("sell", "Agent", "Ann"), ("buy", "Agent", "Bob")} <= set(roles(labeller, parser, text))
 
@@ -130,7 +129,7 @@ PIECES += ["\u2019s", ". ", "=" * 120, "\x1c", "\x7f", "\xa0", "ß", "İ", "😀
 def test_offsets_cover_every_letter_once_and_in_order(labeller, parser, text):
     found = words(parser, text)
     assert [c for word in found for c in word[3] if c.isalpha()] == [c for c in text if c.isalpha()]
-    for block in parser.parse(Block(text)):
+    for block in parse_text(text, parser):
         labeller.read(block)
 
 
@@ -164,7 +163,7 @@ def test_results_depend_neither_on_batches_nor_on_jobs(write, labeller, parser, 
     ]
     chance = random.Random(1)
     corpus = Documents(write("a.txt", "\n\n".join(" ".join(chance.choices(parts, k=6)) for _ in range(25))))
-    alone = "".join(Output().write(labeller.label(one)) for paragraph in corpus for one in parser.parse(paragraph))
+    alone = "".join(one.to_conllu() for document in labeller.label_documents(corpus) for one in document)
     for jobs in (1, 2):
         assert "".join(apply(labeller, corpus, Output(), Workers(jobs), parser)) == alone
 

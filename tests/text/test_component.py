@@ -1,10 +1,10 @@
 import pickle
+import subprocess
+import sys
 
 import pytest
 
 from grewpy_srl import Error
-from grewpy_srl.graph import Block
-from grewpy_srl.text.parser import Parser
 
 spacy = pytest.importorskip("spacy", reason="needs the extra `text`")
 Doc, DocBin = spacy.tokens.Doc, spacy.tokens.DocBin
@@ -34,7 +34,7 @@ def roles(doc):
     ],
 )
 def test_the_component_agrees_with_plain_text_and_leaves_the_tokens_alone(nlp, labeller, spacy_model, text):
-    sentences = map(labeller.label, Parser(spacy_model).parse(Block(text)))
+    sentences = labeller.label_text(text)
     expected = [(a.role or "", *a.characters) for s in sentences for p in s.predicates for a in p.arguments]
     doc = nlp(text)
     assert expected
@@ -76,3 +76,54 @@ def test_a_parse_from_elsewhere_is_used_as_it_is():
     assert roles(nlp(Doc(nlp.vocab, ["ANN", "LEFT"], **tree))) == [("LEFT", "Theme", "ANN")]
     with pytest.raises(Error, match="no parse"):
         nlp("Ann left.")
+
+
+def test_clean_text_is_parsed_once_and_a_users_component_sees_the_rest(spacy_model):
+    seen = []
+
+    @spacy.Language.component("slang")
+    def slang(doc):
+        seen.append(doc.text)
+        for token in doc:
+            token.lemma_ = "sell" if token.lower_ == "flogged" else token.lemma_
+        return doc
+
+    nlp = spacy.load(spacy_model)
+    nlp.add_pipe("slang"), nlp.add_pipe("grew_srl")
+    text = "\u201cAnn flogged the car,\u201d he said.\n\nBob flog-\nged the boat."
+    assert [one.lemma for one in nlp(text)._.predicates] == ["sell", "say", "sell"]
+    assert seen == [text, "Bob flogged the boat."]
+
+
+def test_a_saved_pipeline_gives_the_same_arguments(nlp, tmp_path):
+    text = "A state-\nowned firm ar-\nrested the mayor."
+    nlp("stateowned")
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    assert loaded(text)._.predicates == nlp(text)._.predicates
+    assert "A state-owned firm" in [one.text for one in loaded(text)._.predicates[-1].arguments]
+
+
+NEIGHBOUR = """
+import multiprocessing, sys, warnings, spacy
+from spacy.tokens import Doc, Span
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method("spawn")
+    nlp = spacy.load("en_core_web_sm")
+    assert not Span.has_extension("verb") and not Doc.has_extension("predicates")
+    assert "grewpy_srl.engine" not in sys.modules
+    Span.set_extension("predicate", default="mine")
+    with warnings.catch_warnings(record=True) as said:
+        nlp.add_pipe("grew_srl")
+    assert "is taken" in str(said[0].message)
+    docs = list(nlp.pipe(["Ann sold it.", "Bob left."], n_process=2, batch_size=1))
+    print([(span._.verb.text, span._.predicate) for doc in docs for span in doc.spans["predicates"]])
+"""
+
+
+def test_spacy_is_as_it_was_until_the_component_is_added_and_its_processes_can_be_spawned(spacy_model, write):
+    result = subprocess.run(
+        [sys.executable, write("program.py", NEIGHBOUR)], capture_output=True, text=True, timeout=200
+    )
+    assert result.stdout == "[('sold', 'mine'), ('left', 'mine')]\n", result.stderr

@@ -60,8 +60,18 @@ def test_a_heading_and_list_items_stay_apart_from_wrapped_prose():
 
 
 def test_a_headline_in_capitals_stays_apart_and_a_name_stays_whole():
-    text = "NORVIK &lt;NRV> BUYS A MILL IN THE NORTH OF SPAIN\nNorvik Paper\nCorp said on Monday that it had bought a mill in\nSpain."
-    assert [text[start:end][:12] for start, end in passages(text)] == ["NORVIK &lt;N", "Norvik Paper"]
+    text = "NORVIK <NRV> BUYS A MILL IN THE NORTH OF SPAIN\nNorvik Paper\nCorp said on Monday that it had bought a mill in\nSpain."
+    assert [text[start:end][:12] for start, end in passages(text)] == ["NORVIK <NRV>", "Norvik Paper"]
+
+
+@pytest.mark.parametrize("marks", [("(a)", "(b)"), ("1.", "2."), ("4.1", "4.2"), ("-", "-"), ("(i)", "(ii)")])
+def test_clauses_with_a_hanging_indent_stay_whole(marks):
+    clauses = [
+        "The Tenant keeps the Flat clean and pays any\n        Service Charge; and",
+        "The Owner mends\n        what breaks.",
+    ]
+    items = [f"{mark} {clause}" for mark, clause in zip(marks, clauses, strict=True)]
+    assert cut("\n".join(f"   {item}" for item in items)) == items
 
 
 def test_the_guess_can_be_overruled():

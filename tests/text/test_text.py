@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import SAMPLE, run
 
-from grewpy_srl.text.documents import MAX_PIECE, split_paragraphs
+from grewpy_srl.text.markup import MASK
+from grewpy_srl.text.paragraphs import MAX_PIECE, paragraphs_of_file
 
 TEXT = "Café  owners sold the\nbuilding to Ann.\n\n\n  The window was broken by Bob.\n"
 
@@ -84,10 +85,11 @@ def test_the_component_puts_spans_on_the_doc(spacy_model):
     )
 )
 def test_paragraphs_are_bounded_and_lose_nothing(text):
-    pieces = list(split_paragraphs(io.StringIO(text)))
-    assert all(len(one.text) <= MAX_PIECE and text.startswith(one.text, one.offset) for one in pieces)
+    pieces = list(paragraphs_of_file(io.StringIO(text)))
+    assert all(len(one.text) <= MAX_PIECE for one in pieces)
+    assert all(text[one.offset :][: len(one.text)].split() == one.text.replace(MASK, " ").split() for one in pieces)
     assert all(one.line == text.count("\n", 0, one.offset) + 1 for one in pieces)
-    assert "".join("".join(one.text for one in pieces).split()) == "".join(text.split())
+    assert "".join("".join(one.text for one in pieces).replace(MASK, " ").split()) == "".join(text.split())
 
 
 def test_text_without_the_option_is_named(write):

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from grewpy_srl.labelling.results.objects import Argument, Modifier, Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
 
-Event = dict[str, str | int | bool | None]
+Cell = str | int | bool | None
+Event = dict[str, Cell]
 
 COLUMNS = (
     *("file", "doc", "sent_id", "predicate_id", "predicate", "kind", "sense", "class"),
@@ -17,12 +18,23 @@ COLUMNS = (
 _DOER, _UNDERGOER, _TIME, _PLACE = "ARG0", "ARG1", "ARGM-TMP", "ARGM-LOC"
 
 
+def header(kept: Iterable[str] = ()) -> list[str]:
+    """Return the names of the columns. A kept column that has one of our names gets `doc_` before it."""
+    return [*COLUMNS, *(f"doc_{name}" if name.casefold() in COLUMNS else name for name in kept)]
+
+
 def events(sentence: Sentence) -> Iterator[Event]:
+    """Yield a sentence's rows by the names of their columns."""
+    names = header(sentence.columns)
+    return (dict(zip(names, row, strict=True)) for row in rows(sentence, sentence.columns))
+
+
+def rows(sentence: Sentence, kept: Iterable[str] = ()) -> Iterator[tuple[Cell, ...]]:
     """Yield a sentence's rows. An empty cell is None."""
     for predicate in sentence.predicates:
         if predicate.arguments:
             rest = (one for one in predicate.arguments if one.label not in (_DOER, _UNDERGOER, _TIME, _PLACE))
-            cells = (
+            yield (
                 *(sentence.block.path, sentence.doc, sentence.sent_id),
                 *(predicate.id, predicate.lemma, predicate.kind, predicate.sense, predicate.verb_class),
                 *(predicate.status, predicate.negated),
@@ -33,8 +45,8 @@ def events(sentence: Sentence) -> Iterator[Event]:
                 _circumstance(predicate, _TIME),
                 _circumstance(predicate, _PLACE),
                 sentence.text,
+                *(sentence.columns.get(name) or None for name in kept),
             )
-            yield dict(zip(COLUMNS, cells, strict=True))
 
 
 def _participant(sentence: Sentence, parts: list[Argument]) -> tuple[str | None, str | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.results.conllu import with_labels
 from grewpy_srl.labelling.results.html import to_html
 from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.text.languages import FOREIGN
 
 if TYPE_CHECKING:
     from conllu import TokenList
@@ -29,6 +31,13 @@ class Sentence:
     rewritten: Graph = field(repr=False, compare=False)
     """The graph as the rules left it."""
     has_labels: bool = field(default=False, repr=False)
+    columns: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The cells that were kept of its document's record."""
+
+    @property
+    def foreign(self) -> str | None:
+        """The code of its language, if it was left unlabelled for being in another one."""
+        return self.block.meta.get(FOREIGN)
 
     @property
     def doc(self) -> str | None:

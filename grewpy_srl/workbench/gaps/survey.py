@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from grewpy_srl.corpus.workers import Workers
@@ -102,7 +103,7 @@ class _Findings:
 
 def find_gaps(
     labeller: Labeller,
-    corpus: Iterable[Block],
+    corpus: Iterable[Any],
     workers: Workers | None = None,
     parser: Parser | None = None,
     examples: int = 2,
@@ -112,7 +113,8 @@ def find_gaps(
     A choice is in doubt below the labeller's `min_confidence`, or else below `LOW_CONFIDENCE`.
     """
     tally = _Tally(examples)
-    for found in (workers or Workers()).map(_Survey(labeller, parser), corpus, parser.prepare if parser else None):
+    documents = (workers or Workers()).map_documents(_Survey(labeller), corpus, parser)
+    for found in chain.from_iterable(documents):
         tally.add(found)
     verbs, patterns, arguments, choices = map(tally.ranked, KINDS)
     return Gaps(tally.sentences, tally.predicates, verbs, patterns, arguments, choices, tally.usage)
@@ -162,24 +164,22 @@ class _Tally:
 @dataclass
 class _Survey:
     labeller: Labeller
-    parser: Parser | None
 
     def __call__(self, block: Block) -> _Findings:
         found = _Findings()
-        for tree in self.parser.parse(block) if self.parser else (block,):
-            analysis = self.labeller.analyse(tree)
-            graph, sentence = analysis.run.graph, self.labeller.report(analysis, spans=False)
-            found.sentences += 1
-            verbs = {predicate.id for predicate in sentence.predicates if predicate.kind == "verb"}
-            found.other_words += [word.lower() for at, word in enumerate(sentence.words, 1) if at not in verbs]
-            clauses = analysis.predicates(self.labeller.settings.labels)
-            for analysed, predicate in zip(clauses, sentence.predicates, strict=True):
-                if predicate.kind == "verb" and (use := self._use(graph, analysed, predicate)):
-                    found.uses.append(use)
-                    keys = self._misses(graph, analysed) if use.verb_class else [_Key(VERBS, use.verb)]
-                    found.gaps += [(key, _sighting(sentence, predicate)) for key in keys]
-                    if not use.verb_class and self._is_proven(use.verb, predicate):
-                        found.proven.append(use.verb)
+        analysis = self.labeller.analyse(block)
+        graph, sentence = analysis.run.graph, self.labeller.report(analysis, spans=False)
+        found.sentences += 1
+        verbs = {predicate.id for predicate in sentence.predicates if predicate.kind == "verb"}
+        found.other_words += [word.lower() for at, word in enumerate(sentence.words, 1) if at not in verbs]
+        clauses = analysis.predicates(self.labeller.settings.labels)
+        for analysed, predicate in zip(clauses, sentence.predicates, strict=True):
+            if predicate.kind == "verb" and (use := self._use(graph, analysed, predicate)):
+                found.uses.append(use)
+                keys = self._misses(graph, analysed) if use.verb_class else [_Key(VERBS, use.verb)]
+                found.gaps += [(key, _sighting(sentence, predicate)) for key in keys]
+                if not use.verb_class and self._is_proven(use.verb, predicate):
+                    found.proven.append(use.verb)
         return found
 
     def skip(self, block: Block) -> _Findings:

@@ -1,0 +1,1 @@
+"""Documents in the records of a table, a workbook or a JSON file."""
