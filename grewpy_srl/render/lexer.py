@@ -8,6 +8,7 @@ from pygments.lexer import RegexLexer, bygroups, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Whitespace
 from rich.text import Text
 
+from grewpy_srl.cache import Memo
 from grewpy_srl.render.terminal import text
 
 _BLOCKS = "include import from pattern with without global commands"
@@ -64,9 +65,10 @@ _STYLES: dict[Any, str] = {
     String: "yellow",
     Comment: "dim",
 }
+_STYLE_OF: Memo[Any, str] = Memo(lambda token: next((style for kind, style in _STYLES.items() if token in kind), ""))
 
 
 def highlighted(source: str) -> Text:
     """Return rule text in colour, for a terminal."""
     tokens = GrsLexer().get_tokens_unprocessed(source)
-    return text(*((value, next((s for kind, s in _STYLES.items() if token in kind), "")) for _, token, value in tokens))
+    return text(*((value, _STYLE_OF[token]) for _, token, value in tokens))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 from grewpy_srl.corpus.rewriting import Hits, Tally, tally_records
 from grewpy_srl.render.terminal import PLACE, ROLE, VERB, View, indented, table, text
@@ -19,13 +20,16 @@ def hits_view(hits: Hits) -> View:
         names: dict[str, list[str]] = {}
         for name, node in match["nodes"].items():
             names.setdefault(node["id"], []).append(name)
-        words = (
-            text(("[" + ",".join(names[word]) + ": ", ROLE), (form, VERB), ("]", ROLE)) if word in names else text(form)
-            for word, form in hits.words.items()
-        )
+        parts: list[object] = []
+        for is_named, words in groupby(hits.words, names.__contains__):
+            if is_named:
+                for word in words:
+                    parts += " ", (f"[{','.join(names[word])}: ", ROLE), (hits.words[word], VERB), ("]", ROLE)
+            else:
+                parts += " ", " ".join(hits.words[word] for word in words)
         edges = "".join(f"  {name}={edge['label']}" for name, edge in match["edges"].items())
         values = "".join(f"  {key}: {_shown(value)}" for key, value in match.get("keys", {}).items())
-        yield indented(text(text(" ").join(words), (edges + values, PLACE)))
+        yield indented(text(*parts[1:], (edges + values, PLACE)))
 
 
 def tally_view(tally: Tally, keys: Sequence[str]) -> View:

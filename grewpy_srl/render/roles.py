@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from rich.console import RenderableType
-
 from grewpy_srl.labelling.results.sentence import Sentence
+from grewpy_srl.render.columns import Block
 from grewpy_srl.render.terminal import NOTE, PLACE, ROLE, VERB, Screen, View, grid, indented, text
 
 
@@ -23,7 +22,7 @@ def sentence_view(sentence: Sentence) -> View:
     yield ""
 
 
-def predicate_title(predicate: dict[str, Any]) -> RenderableType:
+def predicate_title(predicate: dict[str, Any]) -> Block:
     about = [
         predicate["class"] or ("not in the lexicon" if predicate["arguments"] else None),
         predicate.get("sense"),
@@ -48,7 +47,7 @@ def status_line(predicate: dict[str, Any]) -> str:
     return ", ".join(notes)
 
 
-def predicate_rows(predicate: dict[str, Any], *, sources: bool = False) -> Iterator[RenderableType]:
+def predicate_rows(predicate: dict[str, Any], *, sources: bool = False) -> Iterator[Block]:
     rows: list[list[Any]] = []
     for argument in predicate["arguments"]:
         role = argument["role"] or " or ".join(argument.get("candidates", ())) + "?"

@@ -8,15 +8,16 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from rich import box
 from rich.console import Console, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from grewpy_srl.corpus.output import printable
+from grewpy_srl.render.columns import Block, Grid, Indented, joined, lines_of
 from grewpy_srl.resources import RULES
 
 View = Iterable[RenderableType]
@@ -29,17 +30,23 @@ class Screen:
     width: int = field(default_factory=lambda: shutil.get_terminal_size().columns)
 
     def show(self, view: View) -> str:
-        console = self.console()
-        with console.capture() as capture:
-            for part in view:
-                console.print(part, soft_wrap=isinstance(part, Text) and bool(part.no_wrap))
-        return "".join(line.rstrip(" ") + "\n" for line in capture.get().split("\n")[:-1])
+        console, shown = self.console(), []
+        for part in view:
+            lines = lines_of(part, console, console.width) if isinstance(part, Block) else None
+            if lines is None or console.color_system:
+                with console.capture() as capture:
+                    console.print(part if lines is None else joined(lines), soft_wrap=lines is not None)
+                shown.append(capture.get())
+            else:
+                shown += ["".join(map(str, line)) + "\n" for line in lines]
+        return "".join(line.rstrip(" ") + "\n" for line in "".join(shown).split("\n")[:-1])
 
     def console(self, record: bool = False) -> Console:
         coloured = self.colour and not os.environ.get("NO_COLOR")
         return Console(
             file=io.StringIO(),
             width=max(40, self.width),
+            height=25,  # or else it asks the terminal for its size at every step
             force_terminal=coloured,
             color_system="standard" if coloured else None,
             markup=False,
@@ -61,18 +68,13 @@ def text(*parts: object, style: str = "") -> Text:
     return result
 
 
-def indented(part: RenderableType, columns: int = 2) -> Padding:
-    return Padding(part, (0, 0, 0, columns), expand=False)
+def indented(part: Block, columns: int = 2) -> Indented:
+    return Indented(part, columns)
 
 
-def grid(rows: Iterable[Iterable[object]], gap: int = 2) -> Table:
-    """Align rows without a header. Only the last column wraps."""
-    result, rows = Table.grid(padding=(0, gap, 0, 0)), [list(row) for row in rows]
-    for number in range(len(rows[0]) if rows else 0):
-        result.add_column(no_wrap=number < len(rows[0]) - 1, overflow="fold")
-    for row in rows:
-        result.add_row(*map(text, row))
-    return result
+def grid(rows: Iterable[Iterable[object]], gap: int = 2) -> Grid:
+    """Align rows without a header."""
+    return Grid([list(map(text, row)) for row in rows], gap)
 
 
 def table(title: str, header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[RenderableType]:
@@ -92,8 +94,13 @@ def table(title: str, header: Iterable[str], rows: Iterable[Iterable[object]]) -
 
 def short_path(path: str) -> str:
     """Spell a path from the working folder; a shipped rule file that lies elsewhere, from `rules`."""
+    return _short_path(path, os.getcwd())
+
+
+@lru_cache(maxsize=1024)
+def _short_path(path: str, folder: str) -> str:
     whole = Path(os.path.normpath(path))
-    for top in (Path.cwd(), RULES.parent):
+    for top in (Path(folder), RULES.parent):
         if whole.is_relative_to(top):
             return str(whole.relative_to(top))
     return str(whole)

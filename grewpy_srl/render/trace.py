@@ -7,9 +7,9 @@ from itertools import groupby
 
 from rich.console import RenderableType
 from rich.rule import Rule
-from rich.text import Text
 
 from grewpy_srl.render.arcs import arc_diagram
+from grewpy_srl.render.columns import Block
 from grewpy_srl.render.lexer import highlighted
 from grewpy_srl.render.roles import predicate_rows
 from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, VERB, View, grid, indented, short_path, text
@@ -98,7 +98,7 @@ def _step(steps: list[StepTrace], word: Namer, in_full: bool) -> Iterator[Render
         others = "; ".join(" ".join(map(word, other.bound.values())) for other in steps[1:4])
         more = f"; and {len(steps) - 4} more" if len(steps) > 4 else ""
         lines.append(text(f"also on {others}{more}", style=PLACE))
-    yield indented(Text("\n").join(lines), 6)
+    yield from (indented(line, 6) for line in lines or [text()])
 
 
 def _verb(verb: VerbTrace, word: Namer, every_frame: bool) -> Iterator[RenderableType]:
@@ -138,7 +138,7 @@ def _frame(frame: FrameTrace, chosen: bool) -> Iterator[RenderableType]:
     yield indented(text(*([] if chosen else [frame.verdict, "\n"]), (numbers, PLACE)), 4)
 
 
-def _obstacle(obstacle: Obstacle, word: Namer) -> Iterator[RenderableType]:
+def _obstacle(obstacle: Obstacle, word: Namer) -> Iterator[Block]:
     what = {"clause": "this clause fails", "without": "this `without` blocks it", "with": "this `with` is not met"}
     what["case"] = f"the earlier case `{obstacle.name}` takes it"
     if obstacle.name:

@@ -3,9 +3,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Error, Keyword, Name
+from rich.cells import cell_len
+from rich.text import Text
 from support import SAMPLE, TOP, flat, run, tree
+
+from grewpy_srl.render.terminal import Screen, grid, indented
 
 HOSTILE = ["[bold]", "<script>window.x=1</script>", "\x1b[31m", ":smile:"]
 ODD = tree(
@@ -86,3 +92,12 @@ def test_the_page_steps_through_the_rewrites_in_a_browser(write, page):
     assert [word for word in SHOWN if word not in page.inner_text("#details")] == []
     assert "<script>window.x=1</script>" in page.locator(".form").all_text_contents()
     assert page.evaluate("window.x") is None
+
+
+@given(st.lists(st.lists(st.text("ab 語\n", max_size=60), min_size=3, max_size=3), max_size=3), st.integers(40, 90))
+def test_a_grid_fits_the_screen_and_loses_nothing_with_or_without_colour(rows, width):
+    view = [indented(grid([[(cell, "bold") for cell in row] for row in rows]), 4)]
+    plain, coloured = (Screen(colour, width).show(view) for colour in (False, True))
+    assert all(cell_len(line) <= width for line in plain.splitlines())
+    assert sorted("".join(plain.split())) == sorted("".join("".join(map("".join, rows)).split()))
+    assert Text.from_ansi(coloured).plain.split() == plain.split()
