@@ -18,9 +18,8 @@ _FULL_STOP = re.compile(r"(?:\w\w|[)\]\"\u201d])\.[\"'\u2019\u201d)\]]*(?:\s|$)"
 # A tag, an address, some other long token, or a smiley.
 _END_OF_POST = re.compile(r"[#@]|https?:|.{100}|[^\w\"'\u2019\u201d&\-\u2013\u2014]*$")
 _CUT_SHORT = re.compile(r"(?:[^\W\d_][-\u2010\xad]|,)$")
-_ITEM = re.compile(
-    r"(?:[-*•◦▪‣]|\(?[0-9]{1,2}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}\.[0-9]{1,2}(?=\s+[A-Z])|\(?(?:[a-z]|[ivx]{1,4})\))\s"
-)
+_NUMBERING = r"\(?[0-9]{1,2}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}\.[0-9]{1,2}(?=\s+[A-Z])|\(?(?:[a-z]|[ivx]{1,4})\)"
+_ITEM = re.compile(rf"(?:[-*•◦▪‣]|{_NUMBERING})\s")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -110,9 +109,10 @@ def _breaks(lines: list[str]) -> list[_Break]:
         is_headline = index == 0 and line.isupper() and not (cut_short or in_capitals or first[0].islower())
         has_words = _LETTER_OR_DIGIT.search(line) and _LETTER_OR_DIGIT.search(following)
         is_opener = first.rstrip(",") in word_list("openers") and not in_capitals
+        is_item = is_list and bool(_ITEM.match(following)) and (not is_open or ";" in line[-6:])
         breaks.append(
             _Break(
-                certain=not has_words or is_headline or (is_list and bool(_ITEM.match(following)) and not is_open),
+                certain=not has_words or is_headline or is_item,
                 closed=bool(_CLOSED.search(last[-10:])) and not cut_short,
                 cut_short=cut_short,
                 full=filled[index] > _FULL,

@@ -14,10 +14,8 @@ MAX_PIECE = 20_000
 WINDOW = 1_000_000
 """Markup is looked at this many characters at a time, so a script can be no longer."""
 
-_BLANK = rf"(?:[^\S\n{LINE_END}{PARAGRAPH_END}]|{MASK})"
-_BREAK = re.compile(
-    rf"(?:[\n{LINE_END}]{_BLANK}*+[\n{LINE_END}]|{PARAGRAPH_END})(?:[\s{MASK}]*[\n{LINE_END}{PARAGRAPH_END}])?"
-)
+_ENDS = f"\n{LINE_END}{PARAGRAPH_END}"
+_BREAK = re.compile(rf"(?:[{_ENDS}](?:[^\S{_ENDS}]|{MASK})*+[{_ENDS}]|{PARAGRAPH_END})(?:[\s{MASK}]*[{_ENDS}])?")
 _VISIBLE = re.compile(rf"[^\s{MASK}]")
 # Where to cut a paragraph that is too long, the best place first.
 _CUTS = [re.compile(rf"(?s).*{place}") for place in (r"[.!?]\W?\n", r"[.!?]\W?\s", r"\n", r"\s")]
