@@ -1,9 +1,9 @@
-"""CPU time as a multiple of a baseline program, peak memory, start-up time and the gain from two processes.
+"""CPU time and peak memory of whole runs, beside a baseline program and beside another version.
 
-usage: python benchmarks/speed.py REFERENCE [--grew PROGRAM] [--against COMMIT] [--only NAME ...]
+usage: python benchmarks/speed.py REFERENCE [--against COMMIT_OR_FOLDER] [--grew PROGRAM] [--only PART ...]
 
-REFERENCE holds bin/baseline, grs/workloads/, data/ud/ and data/ewt/. Each program runs as a whole process, in turn
-with the baseline on the same file, and the median is taken. With --against, so does the program of that commit.
+REFERENCE holds bin/baseline, grs/workloads/, data/ud/ and data/ewt/. The programs of a job run as whole processes, in
+turn, and the median is taken. docs/speed.md describes the parts.
 """
 
 from __future__ import annotations
@@ -15,13 +15,22 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 TOP = Path(__file__).resolve().parents[1]
 WORKLOADS = ("function-heads", "constructions", "roles")
-PARTS = (*WORKLOADS, "apply", "growth", "start", "jobs")
+# The arguments of each tool. It is timed on one sentence and on a treebank, of which `trace` shows the first 200.
+TOOLS = {
+    "trace": ("trace", "--limit", "200"),
+    "grep": ("grep", "--jobs", "1", "--request", "pattern { V -[obj]-> O }"),
+    "diff": ("diff", "--jobs", "1", "--disable", "control"),
+    "gaps": ("gaps", "--jobs", "1"),
+}
+APPLY = ("apply", "--format", "jsonl", "--jobs")
+PARTS = ("apply", "start", *WORKLOADS, *TOOLS, "growth", "jobs")
 Command = Sequence[str | Path]
 
 
@@ -37,6 +46,9 @@ def program(top: Path, cache: Path) -> list[str]:
 
 
 def check_out(commit: str, folder: Path) -> Path:
+    """Return a folder that holds a commit. A folder that holds a checkout stands for itself."""
+    if Path(commit, "grewpy_srl").is_dir():
+        return Path(commit).resolve()
     folder.mkdir()
     archive = subprocess.run(["git", "-C", TOP, "archive", commit], stdout=subprocess.PIPE, check=False)
     if archive.returncode:
@@ -66,78 +78,85 @@ def repeated(source: Path, times: int, folder: Path) -> Path:
     return target
 
 
-def measure(part: str, options: argparse.Namespace, folder: Path, ours: Command, earlier: Command | None) -> str:
-    reference, repeats = options.reference, options.repeats
-    baseline = [sys.executable, reference / "bin/baseline"]
-    ud, ewt = reference / "data/ud/en_ewt-ud-dev.conllu", reference / "data/ewt/train.conllu"
-    labelling = ["apply", "--format", "jsonl", "--jobs"]
-    apply = [*ours, *labelling]
+class Bench:
+    """The programs to compare, and the files that they run on."""
 
-    def side_by_side(arguments: Command, corpus: Path, grew: Command | None = None) -> str:
-        commands = {"baseline": [*baseline, corpus], "grew-srl": [*ours, *arguments, corpus]}
-        if earlier:
-            commands[options.against] = [*earlier, *arguments, corpus]
-        if grew:
-            commands["Grew"] = [*grew, corpus]
-        costs = dict(zip(commands, in_turn(list(commands.values()), repeats), strict=True))
-        unit = costs.pop("baseline")
-        lines = [
-            f"{name} {cost.cpu / unit.cpu:.2f} × baseline, {cost.megabytes:.0f} MB" for name, cost in costs.items()
-        ]
-        if earlier:
-            lines.append(f"{costs[options.against].cpu / costs['grew-srl'].cpu:.2f} times as fast as {options.against}")
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        self.options, self.folder, data = options, folder, options.reference / "data"
+        self.ud, self.ewt, self.one = data / "ud/en_ewt-ud-dev.conllu", data / "ewt/train.conllu", folder / "one.conllu"
+        with self.ewt.open(encoding="utf-8") as lines:
+            self.one.write_text("".join(takewhile(str.strip, lines)), encoding="utf-8")
+        self.ours = program(TOP, folder / "cache")
+        self.versions = {"grew-srl": self.ours}
+        if options.against:
+            earlier = check_out(options.against, folder / "earlier")
+            self.versions[options.against] = program(earlier, folder / "earlier-cache")
+        for command in self.versions.values():
+            run([*command, *APPLY, "1", self.ewt])  # fills the cache with the verbs of that file
+
+    def measure(self, part: str) -> Iterator[str]:
+        if part == "apply":
+            yield self.side_by_side([*APPLY, "1"], self.ewt)
+        elif part == "start":
+            yield "one sentence: " + self.side_by_side([*APPLY, "1"], self.one)
+        elif part in WORKLOADS:
+            (rules, config), grew = self.workload(part), self.options.grew
+            theirs = [grew, "transform", "-grs", rules, "-config", config, "-i"] if grew else None
+            yield self.side_by_side(self.transform(part), repeated(self.ud, 5, self.folder), theirs)
+        elif part in TOOLS:
+            yield "one sentence: " + self.side_by_side(TOOLS[part], self.one)
+            yield "a treebank: " + self.side_by_side(TOOLS[part], self.ewt)
+        elif part == "growth":
+            yield self.growth([*APPLY, "1"], self.ewt, 1)
+            yield self.growth(self.transform(WORKLOADS[0]), self.ud, 2)
+        else:
+            million, repeats = repeated(self.ewt, 5, self.folder), min(self.options.repeats, 3)
+            alone, both = in_turn([[*self.ours, *APPLY, jobs, million] for jobs in "12"], repeats)
+            yield f"two processes are {alone.wall / both.wall:.2f} times as fast as one on a million words"
+
+    def side_by_side(self, arguments: Command, corpus: Path, grew: Command | None = None) -> str:
+        commands = {name: [*command, *arguments] for name, command in self.versions.items()}
+        for command in commands.values():
+            run([*command, self.one])  # The first run of a job compiles modules and rules.
+        commands |= {"Grew": [*grew]} if grew else {}
+        baseline = [sys.executable, self.options.reference / "bin/baseline"]
+        unit, *timed = in_turn([[*one, corpus] for one in (baseline, *commands.values())], self.options.repeats)
+        costs, lines = dict(zip(commands, timed, strict=True)), []
+        for name, cost in costs.items():
+            ratio = "" if corpus == self.one else f", {cost.cpu / unit.cpu:.2f} × baseline"
+            lines.append(f"{name} {cost.cpu:.2f} s{ratio}, {cost.megabytes:.0f} MB")
+        if against := self.options.against:
+            lines.append(f"{costs[against].cpu / costs['grew-srl'].cpu:.2f} times as fast as {against}")
         return "; ".join(lines)
 
-    def transform(workload: str) -> tuple[Path, str]:
-        top = reference / "grs/workloads" / workload
+    def growth(self, arguments: Command, corpus: Path, times: int) -> str:
+        files = [repeated(corpus, count, self.folder) for count in (times, 10 * times)]
+        short, long = in_turn([[*self.ours, *arguments, file] for file in files], 1)
+        memory = f"{short.megabytes:.0f} to {long.megabytes:.0f} MB"
+        return f"{arguments[0]} on a file ten times as long: {long.cpu / short.cpu:.1f} × the time, {memory}"
+
+    def workload(self, name: str) -> tuple[Path, str]:
+        top = self.options.reference / "grs/workloads" / name
         return top / "rules.grs", (top / "config").read_text().strip() if (top / "config").exists() else "ud"
 
-    if part in WORKLOADS:
-        rules, config = transform(part)
-        grew = [options.grew, "transform", "-grs", rules, "-config", config, "-i"] if options.grew else None
-        arguments: Command = ["transform", "--jobs", "1", "--grs", rules, "--config", config]
-        return side_by_side(arguments, repeated(ud, 5, folder), grew)
-    if part == "apply":
-        return side_by_side([*labelling, "1"], ewt)
-    if part == "growth":
-        rules, config = transform(WORKLOADS[0])
-        rewrite = [*ours, "transform", "--jobs", "1", "--grs", rules, "--config", config]
-        lines = []
-        for name, command, source, times in (("apply", [*apply, "1"], ewt, 1), ("transform", rewrite, ud, 2)):
-            short, long = in_turn([[*command, repeated(source, n, folder)] for n in (times, 10 * times)], 1)
-            lines.append(
-                f"{name} {long.cpu / short.cpu:.1f} × the time, {short.megabytes:.0f} to {long.megabytes:.0f} MB"
-            )
-        return "on a file ten times as long: " + "; ".join(lines)
-    if part == "start":
-        (one := folder / "one.conllu").write_text(
-            ewt.read_text(encoding="utf-8").partition("\n\n")[0], encoding="utf-8"
-        )
-        return f"one sentence in {in_turn([[*apply, '1', one]], repeats)[0].wall:.2f} s"
-    million = repeated(ewt, 5, folder)
-    alone, both = in_turn([[*apply, "1", million], [*apply, "2", million]], min(repeats, 3))
-    return f"two processes are {alone.wall / both.wall:.2f} times as fast as one on a million words"
+    def transform(self, name: str) -> Command:
+        rules, config = self.workload(name)
+        return ["transform", "--jobs", "1", "--grs", rules, "--config", config]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path)
     parser.add_argument("--grew", help="the path of a Grew program to time beside ours")
-    parser.add_argument("--against", metavar="COMMIT", help="a commit of this repository to time beside ours")
+    parser.add_argument("--against", metavar="COMMIT", help="a commit, or a checkout's folder, to time beside ours")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        ours = program(TOP, Path(folder, "cache"))
-        earlier = (
-            program(check_out(options.against, Path(folder, "earlier")), Path(folder, "earlier-cache"))
-            if options.against
-            else None
-        )
-        for command in filter(None, (ours, earlier)):
-            run([*command, "apply", options.reference / "data/ewt/train.conllu"])  # warms the caches
+        bench = Bench(options, Path(folder))
         for part in options.only:
-            print(f"{part}: {measure(part, options, Path(folder), ours, earlier)}", flush=True)
+            for line in bench.measure(part):
+                print(f"{part}: {line}", flush=True)
 
 
 if __name__ == "__main__":

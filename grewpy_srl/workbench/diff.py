@@ -87,7 +87,8 @@ class _Label:
         copies = enumerate(tee(document, len(self.labellers)))
         own = [self.labellers[n].in_context(document.holding(map(itemgetter(n), one)), on_error) for n, one in copies]
         for versions in zip(*own, strict=True):
-            yield [Labelled(one.to_dict(), one.words) for one in versions if isinstance(one, Sentence)]
+            labelled = [Labelled(one.to_dict(), one.words) for one in versions if isinstance(one, Sentence)]
+            yield labelled if len(labelled) == len(versions) else []
 
 
 @dataclass
