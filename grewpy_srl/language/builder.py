@@ -16,6 +16,7 @@ from grewpy_srl.graph.structure import MEASURES
 from grewpy_srl.language import regex
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import STAR, declared_nodes
+from grewpy_srl.language.quoted import unquoted
 from grewpy_srl.language.recovery import broken
 from grewpy_srl.language.syntax import Place
 
@@ -70,8 +71,10 @@ class Builder:
         return tuple(map(text_of, tokens))
 
     file = lexicon_files = structure = structures = label_parts = word_list = words = roles = _all
+    conditions = rolesets = _all
     value = label = word = literal = order = equality = label_equality = side = shift_kind = join_kind = _text
-    names = class_names = signs = choice = predicates = _texts
+    roleset = denial = _text
+    names = class_names = signs = choice = predicates = types = fillers = _texts
 
     # ---- Declarations
 
@@ -381,8 +384,23 @@ class Builder:
     def resource(self, at: Place, kind: Token, path: Token) -> s.Link:
         return s.Link(at, str(kind), text_of(path))
 
-    def define(self, at: Place, kind: Token, names: tuple[str, ...], words: tuple[str, ...]) -> s.Define:
-        return s.Define(at, str(kind), names, words)
+    def define(self, at: Place, kind: Token, names: tuple[str, ...], words: tuple[str, ...]) -> s.LexiconDeclaration:
+        return unquoted(s.Define(at, str(kind), names, words))
+
+    def sense(self, at: Place, verbs: tuple[str, ...], *cues: s.Cue) -> s.Sense:
+        return s.Sense(at, verbs, cues)
+
+    def cue(self, at: Place, roleset: str, conditions: tuple[s.Condition, ...] | None) -> s.Cue:
+        return s.Cue(at, roleset, conditions or (), " ".join(at.text.split()))
+
+    def condition(self, at: Place, denial: str | None, name: Token, types: Any, fillers: Any) -> s.Condition:
+        return s.Condition(str(name), frozenset(types or ()), frozenset(fillers or ()), bool(denial))
+
+    def numbers(self, at: Place, rolesets: tuple[str, ...], *numbers: tuple[str, str]) -> s.Numbers:
+        return s.Numbers(at, rolesets, numbers)
+
+    def numbering(self, at: Place, name: Token, phrase_type: Token | None, number: str) -> tuple[str, str]:
+        return f"{name}/{phrase_type}" if phrase_type else str(name), number
 
     def class_(self, at: Place, name: Token, *parts: Any) -> tuple[Any, ...]:
         return self.amend(at, (str(name),), *parts)._replace(kind="class")
@@ -402,8 +420,8 @@ class Builder:
     def members(self, at: Place, *members: s.Member) -> dict[str, tuple[s.Member, ...]]:
         return {"members": members}
 
-    def member(self, at: Place, lemma: str, senses: Token | None) -> s.Member:
-        return s.Member(at, _lemma(lemma), tuple(text_of(senses).split()) if senses else ())
+    def member(self, at: Place, lemma: str, *senses: Token) -> s.Member:
+        return s.Member(at, _lemma(lemma), tuple(key for one in senses for key in text_of(one).split()))
 
     def prefer(self, at: Place, lemmas: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
         return {"preferred": tuple(map(_lemma, lemmas))}

@@ -21,8 +21,9 @@ _NAME = r"[\w.'$-]{1,200}"
 # Comments, strings and lexicons are matched only to be passed over. A string that is left open ends with its line.
 _LANDMARK = re.compile(
     rf"""%.* | "(?:[^"\\\n]|\\.)*"? | \#BEGIN.*\n(?:(?![ \t]*\#(?:BEGIN|END)).*\n)*[ \t]*\#END | (?P<brace>[{{}}])
-    | (?<![\w.'$@-]) (?= (?P<head>
-        (?:rule|strat|package|words|labels|pattern|class|amend) \s+ {_NAME} \s* [{{(|] | table \s+ {_NAME} \s+ from \b
+    | (?<![\w.'$@-]) (?<!define[ ]) (?= (?P<head>
+        (?:rule|strat|package|words|labels|pattern|class|amend|sense|numbers) \s+ {_NAME} \s* [{{(|]
+        | (?:sense|numbers) \s* " | table \s+ {_NAME} \s+ from \b
         | define \s+ {_NAME} \s+ [\w"] | remove \s+ class \b | (?:include|import|lexicon|model|tables) \s* "
     )) \w+""",
     re.VERBOSE,

@@ -460,6 +460,40 @@ class Define(NamedTuple):
     words: tuple[str, ...]
 
 
+class Condition(NamedTuple):
+    """`obj/NP=money|+currency`: a slot, with any of these phrase types, and any of these lemmas or noun features."""
+
+    name: str
+    types: frozenset[str]
+    wanted: frozenset[str]
+    negated: bool
+
+
+class Cue(NamedTuple):
+    """`hold.04: obj=meeting, !Passive`."""
+
+    at: Place
+    roleset: str
+    conditions: tuple[Condition, ...]
+    text: str
+
+
+class Sense(NamedTuple):
+    """`sense verb { ... }`."""
+
+    at: Place
+    verbs: tuple[str, ...]
+    cues: tuple[Cue, ...]
+
+
+class Numbers(NamedTuple):
+    """`numbers roleset { ... }`: slots and roles, each with the number of its argument."""
+
+    at: Place
+    rolesets: tuple[str, ...]
+    numbers: tuple[tuple[str, str], ...]
+
+
 class Broken(NamedTuple):
     """A declaration that cannot be read, with its first two words."""
 
@@ -470,7 +504,8 @@ class Broken(NamedTuple):
     """None if it only follows from an earlier error."""
 
 
-Declaration = Rule | Strat | Package | WordSet | NamedPattern | LexiconPart | Link | Class | Define | Broken
+LexiconDeclaration = Link | Class | Define | Sense | Numbers
+Declaration = Rule | Strat | Package | WordSet | NamedPattern | LexiconPart | LexiconDeclaration | Broken
 
 
 def walk(declarations: Iterable[Declaration]) -> Iterator[Declaration]:

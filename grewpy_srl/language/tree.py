@@ -16,7 +16,7 @@ from grewpy_srl.resources import RULES
 
 MAX_NESTING = 50
 MAX_LINKS = 5000
-_SELF_CONTAINED = ("rule", "words", "labels", "pattern", "table", "class", "amend", "define")
+_SELF_CONTAINED = ("rule", "words", "labels", "pattern", "table", "class", "amend", "define", "sense", "numbers")
 
 
 @dataclass(eq=False)
@@ -66,7 +66,7 @@ class Tree:
 
     loader: Loader
     root: Package = field(default_factory=Package)
-    lexicon: list[s.Class | s.Define | s.Link] = field(default_factory=list)
+    lexicon: list[s.LexiconDeclaration] = field(default_factory=list)
     word_sets: list[s.WordSet] = field(default_factory=list)
     patterns: list[s.NamedPattern] = field(default_factory=list)
     tables: list[s.LexiconPart] = field(default_factory=list)

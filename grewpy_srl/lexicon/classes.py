@@ -16,7 +16,7 @@ from grewpy_srl.lexicon.definitions import Definitions
 
 # Enough of the grammar to index a file without parsing it. It may find too much, but never too little.
 _STRING = r'"(?:[^"\\]|\\.)*"'
-_NOISE = re.compile(rf"(\(\s*{_STRING}\s*\))|({_STRING})|%.*")
+_NOISE = re.compile(rf"(\((?:\s*{_STRING}\s*,?)+\))|({_STRING})|%.*")
 _CLASS = re.compile(r"\bclass\s+([\w.'-]+)")
 _MEMBERS = re.compile(r"\bmembers\s*\{([^}]*)")
 _FIRST_WORD = re.compile(r'(?:^|,)[\s"]*([^\s,"_-]+)')
@@ -84,9 +84,7 @@ class _Part(NamedTuple):
 class Lexicon:
     """The verb classes and the definitions of a pipeline."""
 
-    def __init__(
-        self, declarations: Iterable[s.Class | s.Define | s.Link], loader: Loader, folder: str | None = None
-    ) -> None:
+    def __init__(self, declarations: Iterable[s.LexiconDeclaration], loader: Loader, folder: str | None = None) -> None:
         """`folder` takes the place of the folders that the rules name."""
         self._loader = loader
         self.skipped: list[s.Class] = []
@@ -98,7 +96,7 @@ class Lexicon:
         self._classes: dict[str, VerbClass | None] = {}
         self._entries: Memo[str, list[Entry]] = Memo(self._find_entries)
         declarations = list(declarations)
-        self.definitions = Definitions.of(one for one in declarations if isinstance(one, s.Define))
+        self.definitions = Definitions.of(one for one in declarations if isinstance(one, s.Define | s.Numbers))
         links = [one for one in declarations if isinstance(one, s.Link) and one.kind == "lexicon"]
         folders = [loader.read_folder(folder)] if folder else [loader.read_folder(link.path, link.at) for link in links]
         self._files = [file for found in folders for file in found]

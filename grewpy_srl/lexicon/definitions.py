@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 
 from grewpy_srl.errors import did_you_mean
-from grewpy_srl.language.syntax import Define
+from grewpy_srl.language.syntax import Define, Numbers
 
 
 class Lists(dict[str, tuple[str, ...]]):
@@ -38,7 +38,6 @@ class Definitions:
     literal: Lists = field(default_factory=Lists)
     role: Lists = field(default_factory=Lists)
     roles: Lists = field(default_factory=Lists)
-    sense: Lists = field(default_factory=Lists)
     # Selectional restrictions
     restriction: Lists = field(default_factory=Lists)
     needs: Lists = field(default_factory=Lists)
@@ -49,17 +48,22 @@ class Definitions:
     relations: Lists = field(default_factory=Lists)
     predicate: Lists = field(default_factory=Lists)
     propbank: Lists = field(default_factory=Lists)
-    numbers: Lists = field(default_factory=Lists)
     function: Lists = field(default_factory=Lists)
     framenet: Lists = field(default_factory=Lists)
     unevoked: Lists = field(default_factory=Lists)
     elements: dict[str, Lists] = field(default_factory=dict)
     """`define Giving Agent { Donor }`: a kind with a capital is a frame of FrameNet."""
+    numbers: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By roleset, what `numbers` says of each slot and role."""
 
     @classmethod
-    def of(cls, declarations: Iterable[Define]) -> Definitions:
+    def of(cls, declarations: Iterable[Define | Numbers]) -> Definitions:
         definitions = cls()
         for declaration in declarations:
+            if isinstance(declaration, Numbers):
+                for roleset in declaration.rolesets:
+                    definitions.numbers.setdefault(roleset, {}).update(declaration.numbers)
+                continue
             lists = definitions._lists(declaration)
             for name in declaration.names:
                 lists[name] += declaration.words
@@ -84,7 +88,7 @@ class Definitions:
         return lists
 
 
-KINDS = [one.name for one in fields(Definitions) if one.name != "elements"]
+KINDS = [one.name for one in fields(Definitions) if one.type == "Lists"]
 # The kinds whose lists have fixed names.
 _NAMES = {
     "tags": ("verb", "base", "plural"),

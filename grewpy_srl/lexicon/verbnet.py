@@ -105,9 +105,9 @@ def _quoted(text: str) -> str:
 
 def _member(element: Element) -> str:
     lemma = " ".join(element.attrib["name"].replace("_", " ").lower().split())
-    senses = " ".join(key.strip("?:") for key in element.get("wn", "").split() if "%" in key)
+    senses = ", ".join(_quoted(key.strip("?:")) for key in element.get("wn", "").split() if "%" in key)
     word = lemma if re.fullmatch(r"[a-z]+(-[a-z]+)*", lemma) else _quoted(lemma)
-    return f"{word} ({_quoted(senses)})" if senses else word
+    return f"{word} ({senses})" if senses else word
 
 
 def _sign(element: Element) -> str:

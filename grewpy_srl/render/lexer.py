@@ -40,6 +40,7 @@ class GrsLexer(RegexLexer):
             (r"(rule|package|strat|class|amend)(\s+)([\w.'-]+)", bygroups(Keyword, Whitespace, Name.Function)),  # type: ignore[no-untyped-call]
             (r"(case|pattern|sense)([ \t]+)([\w'$-]+)(?=\s*[{(|])", bygroups(Keyword, Whitespace, Name.Function)),  # type: ignore[no-untyped-call]
             (r"(table)(\s+)([\w'$-]+)(?=\s+from\b)", bygroups(Keyword, Whitespace, Name.Constant)),  # type: ignore[no-untyped-call]
+            (r'(?:sense(?=\s*")|numbers(?=\s+[\w"]))', Keyword),
             (r"(?:or|else)(?=\s*\{)", Keyword),
             (r"(words|labels)(\s+)([\w'$-]+)(?=\s*\{)", bygroups(Keyword, Whitespace, Name.Constant)),  # type: ignore[no-untyped-call]
             (r'(?:model|tables)(?=\s*")', Keyword),

@@ -34,7 +34,7 @@ from grewpy_srl.workbench.project import (
     names_lexicon,
     read_partly,
 )
-from grewpy_srl.workbench.spelling import doubtful_roles, misspelt_in_lexicon, misspelt_in_rules
+from grewpy_srl.workbench.spelling import doubtful_roles, misspelt_in_lexicon, misspelt_in_rules, unknown_rolesets
 from grewpy_srl.workbench.usage import Usage
 
 _ONE_STEP = "under Onf, {} means one step of its argument, and fails when there is none"
@@ -161,6 +161,7 @@ def _findings(
         faults += misspelt_in_rules(rules, subject.lexicon, is_wanted=is_wanted)
         faults += misspelt_in_lexicon(classes, subject.lexicon)
         traps += doubtful_roles(classes, subject.lexicon)
+        traps += unknown_rolesets(rules.tree.lexicon, subject.pipeline.propbank)
     else:
         traps += misspelt_in_rules(rules, None, usage(), is_wanted)
     findings = [*map(Finding, faults), *(Finding(trap, False) for trap in traps)]

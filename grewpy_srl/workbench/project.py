@@ -95,7 +95,7 @@ def _load(path: PathLike, tree: Tree, config: str, settings: Settings, loader: L
         if names_lexicon(tree):
             return Labeller(Pipeline(replace(settings, rules=path), loader))
         return RuleSet(path, config, loader=loader)
-    has_classes = tree.lexicon or any(one.keyword in ("amend", "define") for one in tree.broken)
+    has_classes = tree.lexicon or any(one.keyword in ("amend", "define", "sense", "numbers") for one in tree.broken)
     if has_classes or (config == "ud" and any(isinstance(members.get(stage), Package) for stage in STAGES)):
         extra = [*(other for other in settings.extra_rules if Path(other).resolve() != Path(path).resolve()), path]
         return Labeller(Pipeline(replace(settings, extra_rules=extra), loader))

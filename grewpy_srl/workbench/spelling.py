@@ -14,6 +14,7 @@ from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import Scope, all_clauses, feature_tests
 from grewpy_srl.language.tables import Table
 from grewpy_srl.lexicon.classes import Lexicon, VerbClass
+from grewpy_srl.lexicon.propbank import PropBank
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench import known
 from grewpy_srl.workbench.effects import features_made, labels_made
@@ -222,6 +223,13 @@ def doubtful_roles(declarations: Iterable[s.Class], lexicon: Lexicon) -> Iterato
         for role, _ in declaration.roles:
             if role not in generated and (near := did_you_mean(role, generated, cutoff=0.8)):
                 yield declaration.at.narrowed(role).error(f"`{role}` is not one of VerbNet's roles", near)
+
+
+def unknown_rolesets(declarations: Iterable[s.LexiconDeclaration], propbank: PropBank) -> Iterator[Error]:
+    for one in (one for one in declarations if isinstance(one, s.Numbers)):
+        for name in (name for name in one.rolesets if name not in propbank):
+            hint = did_you_mean(name, (other.name for other in propbank.of_verb(name.partition(".")[0])))
+            yield one.at.narrowed(name).error(f"PropBank has no roleset `{name}`", hint)
 
 
 def _generated_roles(lexicon: Lexicon) -> set[str]:

@@ -57,8 +57,15 @@ def test_the_clause_decides_the_roleset_and_the_numbers(propbank, notation, expe
     assert numbered(propbank, notation) == expected
 
 
-def test_a_users_cue_and_numbers_win(write):
-    rules = write("mine.grs", 'define sense give { "give.16: obj=book" } define numbers "give.16" { "obl:to=1" }')
+@pytest.mark.parametrize(
+    "text",
+    [
+        'sense give { give.16: obj/NP="note book"|book, !Passive } numbers give.16 { obl:to=1 }',
+        'define sense give { "give.16: obj/NP=%|book !Passive" } define numbers "give.16" { "obl:to=1" }',
+    ],
+)
+def test_a_users_cue_and_numbers_win(write, text):
+    rules = write("mine.grs", text)
     found = numbered(Labeller(labels="propbank", extra_rules=rules), GIVE)
     assert found.startswith("give.16") and "ARG1=Bob" in found
 
@@ -66,6 +73,9 @@ def test_a_users_cue_and_numbers_win(write):
 @pytest.mark.parametrize(
     ("rules", "said"),
     [
+        ("sense give { give.01;\n give.99 }", "mine.grs:2:2: PropBank has no roleset `give.99`"),
+        ("sense give { give.01: object }", "mine.grs:1:23: cannot read the condition `object`"),
+        ("sense give { give.01: obj obj2 }", "found `obj2`, expected"),
         ('define sense give { "give.99" }', "no roleset `give.99`"),
         ('define sense give { "give.01: object" }', "cannot read the condition `object`"),
         (

@@ -85,6 +85,13 @@ def test_what_rules_share_is_checked_once(write, text, said):
     assert (severity, said in cause + hint) == ("warning", True)
 
 
+def test_numbers_for_an_unknown_roleset_are_doubted(write):
+    assert findings(write("r.grs", "numbers give.001 { obj=1 }"))[0][1:] == (
+        "PropBank has no roleset `give.001`",
+        "did you mean `give.01`?",
+    )
+
+
 def test_one_pattern_on_other_nodes_is_no_repetition(write):
     rules = rule("X -> Y; p(X); X [!A]", "X.A = a", "without { p(Y) }") + rule(
         "X -> Y; p(Y); X [!A]", "X.A = b"

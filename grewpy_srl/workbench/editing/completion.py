@@ -20,7 +20,8 @@ from grewpy_srl.workbench.samples import KEYWORDS
 _BLOCKS = "pattern with without global commands"
 _CLASS_PARTS = "members roles frame class prefer remove only means"
 _KEYWORDS = {
-    "package": "rule package strat words labels pattern or table include import class amend remove define sense",
+    "package": "rule package strat words labels pattern or table include import "
+    "class amend remove define sense numbers",
     "rule": f"{_BLOCKS} case else",
     "case": _BLOCKS,
     "else": _BLOCKS,

@@ -65,7 +65,7 @@ _CONTEXTS = [
     (Kind.KEYWORD, "", r"(?: ^ | [{};] ) \s*", r"\w*"),
 ]
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|%.*')
-_NAMED_BLOCKS = "rule|case|strat|package|class|amend|words|labels|pattern|define|sense"
+_NAMED_BLOCKS = "rule|case|strat|package|class|amend|words|labels|pattern|define|sense|numbers"
 _BRACE = re.compile(rf"\b({_NAMED_BLOCKS})[ \t][^{{}}\n]*\s*\{{|\b(\w+)\s*\{{|[{{}}]")
 _LOOK_BACK = 400
 

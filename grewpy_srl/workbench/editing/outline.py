@@ -40,6 +40,10 @@ def _heading(one: s.Declaration) -> Heading:
             return Heading(one.kind, " | ".join(one.names), one.at, tuple(outline(one.subclasses)))
         case s.Define():
             return Heading("define", f"{one.kind} {' | '.join(one.names)}", one.at)
+        case s.Sense():
+            return Heading("sense", " | ".join(one.verbs), one.at)
+        case s.Numbers():
+            return Heading("numbers", " | ".join(one.rolesets), one.at)
         case s.Link():
             return Heading(one.kind, one.path, one.at)
         case s.Broken():

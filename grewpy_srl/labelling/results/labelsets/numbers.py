@@ -21,7 +21,7 @@ Question = tuple[str, str, str, tuple[Participant, ...]]
 
 
 class Numbering:
-    """The package `numbering`, `define numbers` and `define function` in the rules add to what the rolesets say."""
+    """The package `numbering`, `numbers` and `define function` in the rules add to what the rolesets say."""
 
     def __init__(self, rules: RuleSet, definitions: Definitions, propbank: PropBank) -> None:
         self.definitions, self.propbank = definitions, propbank
@@ -47,7 +47,7 @@ class Numbering:
     def _evidence(
         self, placed: Placed, top: str, roleset: Roleset | None, markers: Mapping[str, tuple[str, ...]]
     ) -> Iterator[tuple[int, str, float]]:
-        defined = dict(item.partition("=")[::2] for item in self.definitions.numbers[roleset.name if roleset else ""])
+        defined = self.definitions.numbers.get(roleset.name if roleset else "", {})
         for index, (slot, role) in enumerate(placed.participants):
             keys = (role, f"{slot.name}/{slot.type}", slot.name) if slot else (role,)
             if number := next((defined[key] for key in keys if key in defined), None):
