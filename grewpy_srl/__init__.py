@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from grewpy_srl.corpus.workers import Workers
     from grewpy_srl.engine import Match, Query, RuleSet
     from grewpy_srl.errors import Error
-    from grewpy_srl.graph import Graph, read_graphs, write_graph
+    from grewpy_srl.graph import read_graphs, write_graph
+    from grewpy_srl.graph.network import NetworkGraph as Graph
     from grewpy_srl.labelling.choice.backoff import Model
     from grewpy_srl.labelling.labeller import Labeller
     from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
@@ -51,7 +52,9 @@ _MODULES = "errors graph engine corpus.inputs corpus.workers labelling.results.o
 
 
 def __getattr__(name: str) -> object:
-    """Import a name when it is first used, so that `--help` and Ctrl-C need not wait for networkx."""
+    """Import a name when it is first used, so that `--help` and Ctrl-C need not wait."""
+    if name == "Graph":  # Callers get the kind that has networkx's methods.
+        return import_module(f"{__name__}.graph.network").NetworkGraph
     for module in _MODULES.split() if name in __all__ else ():
         if hasattr(found := import_module(f"{__name__}.{module}"), name):
             return getattr(found, name)

@@ -8,7 +8,7 @@ import click
 from grewpy_srl.cli import common, outputs
 from grewpy_srl.cli.labeller import make_labeller, rule_options
 from grewpy_srl.corpus.guard import allow
-from grewpy_srl.language.files import Files
+from grewpy_srl.language.loader import Loader
 from grewpy_srl.lexicon.catalogue import locate
 from grewpy_srl.lexicon.control import import_control
 from grewpy_srl.lexicon.nouns import import_nouns
@@ -74,7 +74,7 @@ def propbank(folder: str, output: str, **options: Any) -> None:
         outputs.check("generated", options["force"], output / table.relative_to(RULES / "propbank"))
     lexicon = make_labeller(options).lexicon
     import_propbank(locate(folder), lexicon.definitions, output)
-    rolesets = PropBank(Files().read(Path(output, "rolesets.tsv")))
+    rolesets = PropBank(Loader().read(Path(output, "rolesets.tsv")))
     import_nouns(locate(folder), rolesets, lexicon, Path(output, "nouns"))
 
 

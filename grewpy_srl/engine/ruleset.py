@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.engine import strategies
 from grewpy_srl.engine.commands import fields_read
@@ -21,6 +21,9 @@ from grewpy_srl.language import syntax as s
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import features_tested
 from grewpy_srl.language.tree import Package, Tree
+
+if TYPE_CHECKING:
+    from grewpy_srl.graph.network import NetworkGraph
 
 _COMBINATORS = {name: getattr(strategies, name) for name in ("Seq", "Alt", "If", "Try", "Pick", "Iter")}
 _MAX_CHAIN = 100
@@ -98,7 +101,7 @@ class RuleSet:
         limits = {"safe_commands": self.safe_commands, "max_rules": self.max_rules}
         return _rebuild, (self.path, self.config.name, options | limits)
 
-    def run(self, graph: Graph, strategy: str = "main") -> list[Graph]:
+    def run(self, graph: Graph, strategy: str = "main") -> list[NetworkGraph]:
         """Return the graphs that a strategy makes of a graph, which is itself left as it is."""
         return [run.graph.copy() for run in self.results(graph.copy(), strategy)]
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from conllu import TokenList
     from spacy.tokens import Doc
 
+    from grewpy_srl.graph.network import NetworkGraph
     from grewpy_srl.text.sources import Texts
 
 S = TypeVar("S", bound=Sentence | Block)
@@ -129,7 +130,7 @@ class Labeller:
 
     def analyse(self, block: Block, arguments: Supplied | None = None) -> Analysis:
         """Return the steps and the decisions for one sentence."""
-        return self.analyser.analyse(Run(self.read(block)), arguments)
+        return self.analyser.analyse(Run(self.analyser.read(block)), arguments)
 
     def report(self, analysis: Analysis, *, spans: bool = True, labels: Labels | None = None) -> Sentence:
         """Return the result of an analysis, with `labels` in place of the labeller's own if they are given.
@@ -138,10 +139,10 @@ class Labeller:
         """
         return self._reporter.sentence(analysis, spans, labels or self.settings.labels)
 
-    def read(self, block: Block) -> Graph:
+    def read(self, block: Block) -> NetworkGraph:
         """Return a sentence as the first stage gets it."""
-        return self.analyser.read(block)
+        return self.analyser.read(block).for_callers()
 
-    def run_stage(self, stage: str, graph: Graph) -> Graph:
+    def run_stage(self, stage: str, graph: Graph) -> NetworkGraph:
         """Return what one stage, such as `syntax`, makes of a graph."""
         return self.rules.run(graph, f"{stage}.main")[0]

@@ -107,7 +107,9 @@ class Tracer:
 
     def start(self, block: Block) -> Run:
         return Run(
-            self.subject.read(block) if isinstance(self.subject, Labeller) else read_graph(block, self.rules.config)
+            self.subject.analyser.read(block)
+            if isinstance(self.subject, Labeller)
+            else read_graph(block, self.rules.config)
         )
 
     def trace(self, block: Block, run: Run | None = None) -> list[Trace]:

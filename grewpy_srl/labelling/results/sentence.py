@@ -17,6 +17,8 @@ from grewpy_srl.text.languages import FOREIGN
 if TYPE_CHECKING:
     from conllu import TokenList
 
+    from grewpy_srl.graph.network import NetworkGraph
+
 
 @dataclass
 class Sentence:
@@ -45,7 +47,7 @@ class Sentence:
         return self.block.document or None
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> NetworkGraph:
         """The tree in UD 2, with the edges that the rules added and a `role:` edge for each role."""
         graph = self.rewritten.copy()
         for predicate in self.predicates:
