@@ -116,6 +116,7 @@ def _run(sample: Sample, subject: Labeller | RuleSet) -> Iterator[Failure]:
     tracer = Tracer(subject)
     try:
         run = tracer.start(sample.block)
+        graph: Graph
         if isinstance(subject, Labeller):
             graph = subject.report(subject.analyser.analyse(run)).graph
         else:
