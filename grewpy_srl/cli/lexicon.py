@@ -11,6 +11,7 @@ from grewpy_srl.corpus.guard import allow
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.lexicon.catalogue import locate
 from grewpy_srl.lexicon.control import import_control
+from grewpy_srl.lexicon.names import import_names
 from grewpy_srl.lexicon.nouns import import_nouns
 from grewpy_srl.lexicon.propbank import PropBank
 from grewpy_srl.lexicon.propbank_import import import_propbank
@@ -88,3 +89,15 @@ def control(output: str, **options: Any) -> None:
     lexicon = make_labeller(options | {"disable": ["corrections"]}).lexicon
     outputs.check("generated", options["force"], output)
     import_control(lexicon, output)
+
+
+@command.command()
+@click.option("-o", "--output", required=True, metavar="DIR", help="Where to write the tables.")
+@outputs.force_option
+@rule_options
+def names(output: str, **options: Any) -> None:
+    """Make the tables of first names, places and sorts of noun from NLTK's `names` and WordNet."""
+    for table in (RULES / "names").glob("*.tsv"):
+        allow(table)
+        outputs.check("generated", options["force"], Path(output, table.name))
+    import_names(make_labeller(options).lexicon.definitions, output)

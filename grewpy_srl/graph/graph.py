@@ -167,6 +167,14 @@ class Graph:
         self.journal.append((CREATE, "", node, None))
         return node
 
+    def append(self, features: dict[str, str]) -> int:
+        """Add a node at the end of the word order, while the graph is being built: no journal or index sees it."""
+        node, self.next_node = self.next_node, self.next_node + 1
+        self.features[node], self.dependents[node], self.heads[node] = features, {}, {}
+        self.position[node] = len(self.word_order)
+        self.word_order.append(node)
+        return node
+
     def destroy_node(self, node: int) -> None:
         """Remove a node with its edges."""
         names = list(self.features[node])

@@ -55,7 +55,8 @@ class _Apply:
         return block
 
     def finish(self, document: Document[Sentence | Block], on_error: OnError) -> Iterator[_Written]:
-        for one in self.labeller.in_context(document, on_error):
+        is_local = self.output.format == "conllu"  # It has no place for what the document tells.
+        for one in document if is_local else self.labeller.in_context(document, on_error):
             if isinstance(one, Block):
                 yield _Written(self.output.unlabelled(one), one.columns, Coverage())
             else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.corpus.documents import Document, documents_of
 from grewpy_srl.corpus.inputs import Corpus, Inputs, PathLike
@@ -18,6 +18,8 @@ from grewpy_srl.labelling.analysis import Analyser, Analysis
 from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.clauses.supplied import Supplied
 from grewpy_srl.labelling.clauses.words import block_of
+from grewpy_srl.labelling.discourse.questions import Sieves
+from grewpy_srl.labelling.discourse.reader import S, read_document
 from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.results.events import Event, events
 from grewpy_srl.labelling.results.report import Reporter
@@ -33,8 +35,6 @@ if TYPE_CHECKING:
 
     from grewpy_srl.graph.network import NetworkGraph
     from grewpy_srl.text.sources import Texts
-
-S = TypeVar("S", bound=Sentence | Block)
 
 
 class Labeller:
@@ -95,10 +95,7 @@ class Labeller:
 
     def in_context(self, document: Document[S], on_error: OnError = fail) -> Iterator[S]:
         """Add to each sentence what its document tells of it. A block stands for one that was passed over."""
-        for sentence in document:
-            if isinstance(sentence, Sentence):
-                sentence.columns = document.columns
-            yield sentence
+        return read_document(document, Sieves(self.rules), self.lexicon.definitions, on_error)
 
     def _trees(self, source: Any, dates: object) -> Iterator[Document[Block]]:
         if not isinstance(source, Inputs):
@@ -114,7 +111,8 @@ class Labeller:
 
         With `arguments`, label just those phrases of just those verbs.
         """
-        return self.report(self.analyse(sentence if isinstance(sentence, Block) else self._tree(sentence), arguments))
+        block = sentence if isinstance(sentence, Block) else self._tree(sentence)
+        return next(self.in_context(Document(None, [self.report(self.analyse(block, arguments))])))
 
     def _tree(self, sentence: Any) -> Block:
         if hasattr(sentence, "serialize"):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import UD
 
-STAGES = ("normalize", "syntax", "arguments", "status", "frames")
+STAGES = ("normalize", "syntax", "arguments", "status", "frames", "discourse")
 
 # Families of edges: the first part of a label. An edge of any other family belongs to the tree.
-FAMILIES = "deep", "slot", "mod", "role", "word", "span", "given", "status"
-DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN, STATUS_EDGE = FAMILIES
+FAMILIES = "deep", "slot", "mod", "role", "word", "span", "given", "status", "discourse"
+DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN, STATUS_EDGE, DISCOURSE = FAMILIES
 COPY, QUOTE, CUE, SOURCE = "deep:copy", "deep:quote", "status:cue", "status:source"
 
 SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
@@ -31,6 +31,13 @@ NUMBERING = "numbering"
 NUMBERING_FEATURES = KIND, ROLESET, ARITY, VERBLESS, ROLE_NAME, LINKED = (
     "Kind", "Roleset", "Arity", "Verbless", "Role", "Linked"
 )  # fmt: skip
+
+# The marks of the stage `discourse`: for mentions,
+SAME, PART = "discourse:same", "discourse:part"
+MENTION, PRONOUNS, ANAPHOR, SORT, COORDINATION = "Mention", "Pronouns", "Anaphor", "Sort", "Coordination"
+BEFORE_NAME, AFFIX, ASKED = "BeforeName", "Affix", "Asked"
+NAME, NOUN, PRONOUN, GROUP, TITLE = "name", "noun", "pronoun", "group", "title"
+BY_NAME, BY_AGREEMENT = "name", "agreement"
 
 STATUSES = ASSERTED, NOT_SO, OPEN = "asserted", "denied", "open"
 NOUN_TAGS = "NOUN", "PROPN"

@@ -46,6 +46,7 @@ class Definitions:
     clause: Lists = field(default_factory=Lists)
     # Results
     relations: Lists = field(default_factory=Lists)
+    sort: Lists = field(default_factory=Lists)
     predicate: Lists = field(default_factory=Lists)
     propbank: Lists = field(default_factory=Lists)
     function: Lists = field(default_factory=Lists)
@@ -95,6 +96,6 @@ _NAMES = {
     "prefix": ("verb",),
     "literal": ("preposition", "copula", "infinitive", "possessive", "pronoun"),
     "roles": ("agentive", "undergoer", "receiver", "path"),
-    "relations": ("conjunct", "link", "marker", "clause"),
+    "relations": ("conjunct", "link", "marker", "clause", "mention"),
     "predicate": ("identity",),
 }

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from grewpy_srl.cache import Memo
+from grewpy_srl.corpus.documents import Document
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.engine import RuleSet, Run
 from grewpy_srl.engine.pattern import Pattern
@@ -18,6 +19,7 @@ from grewpy_srl.graph import Block, Graph
 from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.pipeline import Pipeline
+from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.labelling.vocabulary import LABELS, ROLE
 from grewpy_srl.language import syntax as s
@@ -25,12 +27,13 @@ from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import Scope, check_request, declared_nodes, feature_tests
 from grewpy_srl.language.parser import parse_request
 from grewpy_srl.language.session import Session
+from grewpy_srl.workbench.context_samples import IN_CONTEXT, read_date, unmet
 from grewpy_srl.workbench.notation import read_tree
 from grewpy_srl.workbench.project import entry_points, files_in, load
 from grewpy_srl.workbench.spelling import Inventory
 from grewpy_srl.workbench.trace import Tracer
 
-KEYWORDS = ("sample", "has", "lacks", "roles", "leaves", "strat")
+KEYWORDS = ("sample", "has", "lacks", "roles", "leaves", "strat", "then", "paragraph", "dated", *IN_CONTEXT)
 _LINE = re.compile(r"^[ \t]*(?!%)(\S+)[ \t]*(.*?)[ \t]*$", re.MULTILINE)
 
 
@@ -40,6 +43,17 @@ class Sample:
     block: Block
     strategy: str
     expectations: list[tuple[str, s.Place]] = field(default_factory=list)
+    earlier: Sample | None = None
+    """The sentence before it, if they are of one document."""
+    date: str | None = None
+
+    @property
+    def document(self) -> list[Sample]:
+        """This sentence, after those before it."""
+        found = [self]
+        while found[-1].earlier:
+            found.append(found[-1].earlier)
+        return found[::-1]
 
     @property
     def text(self) -> str:
@@ -74,10 +88,20 @@ def read_samples(path: PathLike, session: Session | None = None) -> list[Sample]
             samples.append(Sample(at, read_tree(at), strategy))
         elif not samples or not at.text:
             raise at.error(f"`{keyword}` needs a `sample` line above it, and something to expect after it")
+        elif keyword in ("then", "paragraph"):
+            samples.append(Sample(at, read_tree(at), strategy, earlier=samples[-1]))
+            samples[-1].block.opens = "" if keyword == "then" else "paragraph"
+        elif keyword == "dated":
+            samples[-1].document[0].date = read_date(at)
         else:
             samples[-1].expectations.append((keyword, at))
+    samples = [
+        one
+        for one, following in zip(samples, [*samples[1:], None], strict=False)
+        if not (following and following.earlier)
+    ]
     for sample in samples:
-        if not sample.expectations:
+        if not any(one.expectations for one in sample.document):
             raise sample.at.error(
                 "the sample expects nothing", "add a line that starts with has, lacks, roles or leaves"
             )
@@ -113,26 +137,35 @@ def run_samples(
 def _run(sample: Sample, subject: Labeller | RuleSet) -> Iterator[Failure]:
     if isinstance(subject, Labeller) and sample.strategy != "main":
         subject = Labeller(Pipeline(replace(subject.settings, strategy=sample.strategy), subject.pipeline.loader))
-    tracer = Tracer(subject)
+    tracer, parts = Tracer(subject), sample.document
+    sentences: list[Sentence] = []
     try:
-        run = tracer.start(sample.block)
-        graph: Graph
+        runs = [tracer.start(part.block) for part in parts]
         if isinstance(subject, Labeller):
-            graph = subject.report(subject.analyser.analyse(run)).graph
-        else:
-            graph = run.graph
-            if next(subject.resume(run, sample.strategy), None) is None:
+            for number, part in enumerate(parts, 1):
+                part.block.number = number
+            alone = [subject.report(subject.analyser.analyse(run)) for run in runs]
+            sentences = list(subject.in_context(Document(None, alone, date=parts[0].date)))
+        for run in runs if isinstance(subject, RuleSet) else ():
+            if next(tracer.rules.resume(run, sample.strategy), None) is None:
                 run.undo(0)
     except (RewriteError, CorpusError) as error:
         yield Failure("error", sample.at, "a result", str(error).split("\n"))
         return
-    for keyword, at in sample.expectations:
-        if keyword == "leaves":
-            yield from _leaves(run, tracer.rules, at)
-        elif keyword == "roles":
-            yield from _roles(graph, at)
-        else:
-            yield from _clauses(graph, at, keyword == "has", subject)
+    for index, (part, run) in enumerate(zip(parts, runs, strict=True)):
+        graph = sentences[index].graph if sentences and part.expectations else run.graph
+        for keyword, at in part.expectations:
+            if keyword == "leaves":
+                yield from _leaves(run, tracer.rules, at)
+            elif keyword == "roles":
+                yield from _roles(graph, at)
+            elif keyword not in IN_CONTEXT:
+                yield from _clauses(graph, at, keyword == "has", subject)
+            elif not sentences:
+                raise at.error(f"`{keyword}` needs a labelling pipeline")
+            else:
+                for kind, found in unmet(keyword, at, sentences[index], partial(_word, graph, at=at)):
+                    yield Failure(kind, at, f"{keyword} {at.text}", [found])
 
 
 def _names(graph: Graph) -> dict[str, int]:

@@ -15,7 +15,8 @@ from grewpy_srl.labelling.results.objects import Predicate
 
 _OURS = tuple(f"{name}=" for name in v.MISC_ITEMS)
 _UNSAFE = re.compile(r"[\s|,]")
-_DEEP_ITEM = re.compile(rf"[0-9]+:(?:{'|'.join(v.FAMILIES)})(?::|$)")
+_WRITTEN = tuple(family for family in v.FAMILIES if family != v.DISCOURSE)
+_DEEP_ITEM = re.compile(rf"[0-9]+:(?:{'|'.join(_WRITTEN)})(?::|$)")
 
 
 def with_labels(graph: Graph, predicates: Sequence[Predicate], deep: bool) -> str:
@@ -58,6 +59,6 @@ def _deps(graph: Graph, node: int, cell: str, size: int) -> str:
     kept = [item for item in cell.split("|") if item not in ABSENT and not _DEEP_ITEM.match(item)]
     edges = {(head, label) for head, _, label in (item.partition(":") for item in kept)}
     for head, labels in graph.heads.get(node, {}).items():
-        ours = (label for label in labels if v.LABELS[label].family in v.FAMILIES and head <= size)
+        ours = (label for label in labels if v.LABELS[label].family in _WRITTEN and head <= size)
         edges.update((str(head), _safe(graph.config.text(label))) for label in ours)
     return deps_cell(sorted(edges, key=lambda edge: ([int(n) for n in re.findall("[0-9]+", edge[0])], edge[1])))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from grewpy_srl.labelling.results.objects import Argument, Modifier, Predicate
+from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
 
 Cell = str | int | bool | None
@@ -14,8 +14,10 @@ COLUMNS = (
     *("file", "doc", "sent_id", "predicate_id", "predicate", "kind", "sense", "class"),
     *("status", "negated", "cue", "according_to", "doer", "doer_head", "undergoer", "undergoer_head"),
     *("others", "time", "place", "sentence"),
+    *("doer_entity", "undergoer_entity", "recipient_entity", "source_entity", "date"),
 )
 _DOER, _UNDERGOER, _TIME, _PLACE = "ARG0", "ARG1", "ARGM-TMP", "ARGM-LOC"
+_RECIPIENT = "Recipient"
 
 
 def header(kept: Iterable[str] = ()) -> list[str]:
@@ -45,6 +47,14 @@ def rows(sentence: Sentence, kept: Iterable[str] = ()) -> Iterator[tuple[Cell, .
                 _circumstance(predicate, _TIME),
                 _circumstance(predicate, _PLACE),
                 sentence.text,
+                *(
+                    _entities(sentence, [one for one in predicate.arguments if one.label == own])
+                    for own in (_DOER, _UNDERGOER)
+                ),
+                _entities(sentence, [one for one in predicate.arguments if one.role == _RECIPIENT]),
+                predicate.source_entity
+                or _entities(sentence, [source] if (source := predicate.according_to) and not source.sent_id else []),
+                predicate.date,
                 *(sentence.columns.get(name) or None for name in kept),
             )
 
@@ -54,6 +64,13 @@ def _participant(sentence: Sentence, parts: list[Argument]) -> tuple[str | None,
     if not parts:
         return None, None
     return " ".join(one.unmarked or one.text for one in parts), sentence.words[parts[-1].head - 1]
+
+
+def _entities(sentence: Sentence, parts: Sequence[Phrase]) -> str | None:
+    """A phrase that the rules took for no mention stands for itself."""
+    phrases = (one for part in parts for one in getattr(part, "conjuncts", None) or [part])
+    names = (sentence.entities.get(one.head, getattr(one, "unmarked", None) or one.text) for one in phrases)
+    return _listed(filter(None, names))
 
 
 def _circumstance(predicate: Predicate, label: str) -> str | None:

@@ -79,7 +79,8 @@ class Output:
     def unlabelled(self, block: Block) -> str | list[Row]:
         """Return what stands for lines that are passed through."""
         if self.format == "jsonl" and block.number:
-            line = {"sent_id": block.sent_id, "text": block.meta.get("text", ""), "predicates": []}
+            line: dict[str, object] = {"sent_id": block.sent_id, "text": block.meta.get("text", "")}
+            line |= dict.fromkeys(("predicates", "references", "dates"), ())
             return json.dumps({"doc": block.document} | line if block.document else line) + "\n"
         return block.unchanged if self.format == "conllu" else [] if self.header else ""
 

@@ -15,12 +15,38 @@ class Phrase:
     text: str
     characters: tuple[int, int] | None = None
     """Offsets into the source text, the end excluded, where the words carry `TokenRange`."""
+    sent_id: str | None = field(default=None, kw_only=True)
+    """Its sentence, if it is pointed to from anywhere in the document."""
 
     def to_dict(self) -> dict[str, Any]:
         data = {"head": self.head, "span": list(self.span), "text": self.text}
         if self.characters:
             data["start_char"], data["end_char"] = self.characters
-        return data
+        return {"sent_id": self.sent_id} | data if self.sent_id else data
+
+
+@dataclass(slots=True)
+class Reference(Phrase):
+    """A pronoun, a short name, an acronym or a description, and who is meant."""
+
+    source: str = field(kw_only=True)
+    """The rule that decided."""
+    refers_to: Phrase = field(kw_only=True)
+    """The entity's fullest name so far, or else its first noun phrase."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return Phrase.to_dict(self) | {"source": self.source, "refers_to": self.refers_to.to_dict()}
+
+
+@dataclass(slots=True)
+class Date(Phrase):
+    """An expression that names a year, a quarter, a month, a week or a day."""
+
+    value: str = ""
+    """In ISO 8601, as in TimeML: `2024`, `2024-Q2`, `2024-04`, `2024-W19` or `2024-05-13`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return Phrase.to_dict(self) | {"value": self.value}
 
 
 @dataclass(slots=True)
@@ -96,6 +122,10 @@ class Predicate:
     sense: str | None = None
     """The PropBank roleset or the FrameNet frame, if such labels were asked for."""
     meaning: list[str] | None = None
+    date: str | None = None
+    """The value of its own date expression."""
+    source_entity: str | None = None
+    """Who is meant by `according_to`, where that is a phrase of another sentence."""
 
     @property
     def standing(self) -> str:

@@ -11,7 +11,7 @@ from grewpy_srl.graph import Block, Graph
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.results.conllu import with_labels
 from grewpy_srl.labelling.results.html import to_html
-from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.labelling.results.objects import Date, Predicate, Reference
 from grewpy_srl.text.languages import FOREIGN
 
 if TYPE_CHECKING:
@@ -35,6 +35,10 @@ class Sentence:
     has_labels: bool = field(default=False, repr=False)
     columns: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The cells that were kept of its document's record."""
+    references: list[Reference] = field(default_factory=list)
+    dates: list[Date] = field(default_factory=list)
+    entities: dict[int, str | None] = field(default_factory=dict, repr=False)
+    """Who is meant by the head of each name, noun phrase and pronoun. It is None for a pronoun that is left open."""
 
     @property
     def foreign(self) -> str | None:
@@ -62,6 +66,8 @@ class Sentence:
         """Return the sentence as JSON Lines has it."""
         predicates = [predicate.to_dict(self.has_labels) for predicate in self.predicates]
         data = {"sent_id": self.sent_id, "text": self.text, "predicates": predicates}
+        data["references"] = [one.to_dict() for one in self.references]
+        data["dates"] = [one.to_dict() for one in self.dates]
         return {"doc": self.doc} | data if self.block.document else data
 
     def to_tokenlist(self) -> TokenList:

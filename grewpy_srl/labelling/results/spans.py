@@ -44,7 +44,7 @@ class Spans(Tree):
                 if v.SPAN in labels and 0 < other < len(self.parent) and (other < verb) == (head < verb):
                     more = self._reach(other, verb, ())
                     start, end = min(start, more[0]), max(end, more[1])
-        return self._trim(start, end, head)
+        return self.trimmed(start, end, head)
 
     def other_side(self, head: int, verb: int) -> tuple[int, Span] | None:
         """Return the part of a quotation that its verb cuts off from its head: "The bridge, she said, is closed"."""
@@ -61,7 +61,7 @@ class Spans(Tree):
             return None
         top = max(nodes, key=lambda node: self.last[node] - self.first[node])
         start, end = self.first[nodes[0]], self.last[nodes[-1]]
-        return None if start <= verb <= end else (top, self._trim(start, end, top))
+        return None if start <= verb <= end else (top, self.trimmed(start, end, top))
 
     def conjuncts(self, head: int, span: Span) -> list[tuple[int, Span]]:
         """Return each conjunct of a coordinated phrase that is not denied; nothing for any other phrase."""
@@ -79,7 +79,7 @@ class Spans(Tree):
             start = max([start, *(self.last[link] + 1 for link in self._with_relation(node, "link") if link < node)])
             end = min(span[1], self.last[node], self.first[following] - 1 if following else span[1])
             if v.DENIED not in self.graph.features.get(node, ()):
-                result.append((node, self._trim(min(start, node), max(end, node), node)))
+                result.append((node, self.trimmed(min(start, node), max(end, node), node)))
         return result
 
     def unmarked(self, head: int, span: Span) -> Span:
@@ -120,7 +120,7 @@ class Spans(Tree):
                 stack += self.children[node]
         return start, end
 
-    def _trim(self, start: int, end: int, head: int) -> Span:
+    def trimmed(self, start: int, end: int, head: int) -> Span:
         """Drop punctuation at the edges, except a bracket or a quotation mark whose partner is inside."""
         first, last = start, end
         while first < head and self.is_punctuation(first):
