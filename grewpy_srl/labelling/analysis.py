@@ -56,7 +56,8 @@ class Analysis:
 
     @cached_property
     def _with_auxiliaries(self) -> list[Analysed]:
-        return _in_order(self.run.graph, self.verbs + self.auxiliaries())
+        more = self.auxiliaries()
+        return _in_order(self.run.graph, self.verbs + more) if more else self.verbs
 
 
 class Analyser:
@@ -99,8 +100,9 @@ class Analyser:
             clauses = [read_clause(graph, node, last) for node in nodes if arguments is None or node in arguments]
             return [one for clause in clauses if _is_event(graph, one := self._predicate(graph, clause))]
 
-        verbs = _in_order(graph, analysed(predicates(graph, last)))
-        return Analysis(run, verbs, lambda: analysed(auxiliaries(graph, last)))
+        nodes = predicates(graph, last)
+        verbs = _in_order(graph, analysed(nodes)) if nodes and nodes[-1] > last else analysed(nodes)
+        return Analysis(run, verbs, lambda: analysed(auxiliaries(graph, last, nodes)))
 
     def _rewrite(self, run: Run, strategy: str) -> None:
         rules = self.pipeline.rules
@@ -144,10 +146,8 @@ class Analyser:
 
 def _in_order(graph: Graph, verbs: list[Analysed]) -> list[Analysed]:
     """A gapped predicate follows the word that it copies."""
-    if len(verbs) > 1:
-        last = len(source_of(graph).rows)
-        verbs.sort(key=lambda one: (word_of(graph, one.clause.verb, last), one.clause.verb))
-    return verbs
+    last = len(source_of(graph).rows)
+    return sorted(verbs, key=lambda one: (word_of(graph, one.clause.verb, last), one.clause.verb))
 
 
 def _is_event(graph: Graph, analysed: Analysed) -> bool:

@@ -70,10 +70,10 @@ def predicates(graph: Graph, last_word: int) -> list[int]:
     return _words_and_copies(graph, nodes, last_word)
 
 
-def auxiliaries(graph: Graph, last_word: int) -> list[int]:
-    """Return the words that have only a `Sense`: PropBank counts "have" in "have to go"."""
+def auxiliaries(graph: Graph, last_word: int, verbs: list[int]) -> list[int]:
+    """Return the words that have a `Sense` and are none of the `verbs`: PropBank counts "have" in "have to go"."""
     nodes = {node for nodes in graph.index(v.SENSE).values() for node in nodes}
-    return _words_and_copies(graph, nodes.difference(predicates(graph, last_word)), last_word)
+    return _words_and_copies(graph, nodes.difference(verbs), last_word)
 
 
 def _words_and_copies(graph: Graph, nodes: set[int], last_word: int) -> list[int]:
