@@ -127,8 +127,8 @@ def test_rules_overrule_the_mappings(write):
 def test_rules_say_which_number_a_place_takes(write, propbank):
     broke, zorped = "nsubj(vase/NN) broke/break/VBD", "nsubj(Ann/NNP) zorped/zorp/VBD obj(it/PRP)"
     assert numbered(propbank, broke) == "break.01 ARG1=vase"
-    rule = 'rule r { pattern { P [subj="1", !Roleset] } commands { P.subj = "2"; P.obj = "3" } }'
+    rule = 'rule r { pattern { P [Kind, !subj, !Roleset] } commands { P.subj = "2"; P.obj = "3" } }'
     mine = Labeller(
-        labels="propbank", extra_rules=write("a.grs", f"package numbering {{ package subjects {{ {rule} }} }}")
+        labels="propbank", extra_rules=write("a.grs", f"package numbering {{ package defaults {{ {rule} }} }}")
     )
     assert numbered(mine, zorped) == "None ARG1=Ann ARG2=it"

@@ -35,10 +35,8 @@ class Placed(NamedTuple):
     """The function tag of each number that there is to give."""
 
 
-# A predicate's features; and for its subject and each object the index, the slot, the role and the linked numbers.
-_Outline = tuple[tuple[tuple[str, str], ...], tuple[tuple[int, Slot, str | None, str], ...]]
-# Those participants by index, the added ones, and the predicate's features.
-_Rewritten = tuple[dict[int, Participant], list[Participant], dict[str, str]]
+# A predicate's features; and its subject and objects, each with the numbers that its role is linked to.
+_Outline = tuple[tuple[tuple[str, str], ...], tuple[tuple[Slot, str | None, str], ...]]
 
 
 class Places:
@@ -49,26 +47,25 @@ class Places:
         if self.strategy not in rules.names:  # A pipeline without these rules gets the shipped ones.
             self.rules, self.strategy = RuleSet(RULES / v.NUMBERING / "main.grs"), "main"
         self.role_lists, self.linked = role_lists, linked
-        self._rewritten: Memo[_Outline, _Rewritten] = Memo(self._rewrite, 5_000)
+        self._rewritten: Memo[_Outline, Placed] = Memo(self._rewrite, 5_000)
 
     def of(self, kind: str, roleset: Roleset | None, participants: tuple[Participant, ...]) -> Placed:
-        phrases = tuple(
-            (index, slot, role, " ".join(sorted(self.linked(roleset, role))) if roleset and role else "")
-            for index, (slot, role) in enumerate(participants)
-            if slot and slot.name in _BARE
-        )
-        changed, added, features = self._rewritten[_features(kind, roleset), phrases]
-        left = [changed.get(index, one) for index, one in enumerate(participants)] + added
-        functions = {name.removeprefix(_NUMBER): tag for name, tag in features.items() if name.startswith(_NUMBER)}
-        by_place = {str(place): number for place, number in enumerate(sorted(functions), 1)}
-        last = {slot.name: index for index, (slot, _) in enumerate(left) if slot and slot.name in _BARE}
-        numbers = {index: by_place[features[name]] for name, index in last.items() if features.get(name) in by_place}
-        return Placed(left, numbers, functions)
+        indexes, phrases = [], []
+        for index, (slot, role) in enumerate(participants):
+            if slot and slot.name in _BARE:
+                indexes.append(index)
+                phrases.append((slot, role, " ".join(sorted(self.linked(roleset, role))) if roleset and role else ""))
+        bare = self._rewritten[_features(kind, roleset), tuple(phrases)]
+        left = [*participants, *bare.participants[len(phrases) :]]
+        indexes += range(len(participants), len(left))
+        for index, participant in zip(indexes, bare.participants, strict=True):
+            left[index] = participant
+        return Placed(left, {indexes[own]: number for own, number in bare.numbers.items()}, bare.functions)
 
-    def _rewrite(self, outline: _Outline) -> _Rewritten:
+    def _rewrite(self, outline: _Outline) -> Placed:
         graph, (features, phrases) = Graph(), outline
         graph.features[graph.create_node()].update(features)
-        for _, slot, role, linked in phrases:
+        for slot, role, linked in phrases:
             graph.place(node := graph.create_node(), len(graph.word_order))
             graph.link(_PREDICATE, slot.label, node)
             graph.set_feature(node, v.ROLE_NAME, role)
@@ -77,11 +74,20 @@ class Places:
         if next(self.rules.results(graph, self.strategy), None) is None or _PREDICATE not in graph:
             hint = "wrap rules that may not match in Onf(...) or Try(...), and keep the predicate's node"
             raise RewriteError(f"the strategy `{self.strategy}` has no result", self.rules.path, hint=hint)
-        roles = {node: own.get(v.ROLE_NAME) for node, own in graph.features.items()}
-        changed = {index: Participant(slot, roles.get(node)) for node, (index, slot, *_) in enumerate(phrases, 1)}
-        new = ((node, labels) for node, labels in graph.dependents[_PREDICATE].items() if node > len(phrases))
-        added = [Participant(SLOTS[label, True], roles[node]) for node, labels in new for label in labels]
-        return changed, added, graph.features[_PREDICATE]
+        slots = {node: slot for node, (slot, *_) in enumerate(phrases, 1)}
+        slots |= {node: SLOTS[label, True] for _, label, node in graph.arcs(_PREDICATE) if node > len(phrases)}
+        return _placed(graph, slots)
+
+
+def _placed(graph: Graph, slots: dict[int, Slot]) -> Placed:
+    """Read off what the rules decided. Of two phrases in one slot, the later has its place."""
+    features = graph.features[_PREDICATE]
+    participants = [Participant(slot, graph.features.get(node, {}).get(v.ROLE_NAME)) for node, slot in slots.items()]
+    functions = {name.removeprefix(_NUMBER): tag for name, tag in features.items() if name.startswith(_NUMBER)}
+    by_place = {str(place): number for place, number in enumerate(sorted(functions), 1)}
+    last = {slot.name: index for index, slot in enumerate(slots.values())}
+    numbers = {index: by_place[features[name]] for name, index in last.items() if features.get(name) in by_place}
+    return Placed(participants, numbers, functions)
 
 
 def _features(kind: str, roleset: Roleset | None) -> tuple[tuple[str, str], ...]:
