@@ -18,7 +18,7 @@ from grewpy_srl.labelling.analysis import Analyser, Analysis
 from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.clauses.supplied import Supplied
 from grewpy_srl.labelling.clauses.words import block_of
-from grewpy_srl.labelling.discourse.questions import Sieves
+from grewpy_srl.labelling.discourse.questions import Sieves, Watch
 from grewpy_srl.labelling.discourse.reader import S, read_document
 from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.results.events import Event, events
@@ -93,9 +93,9 @@ class Labeller:
         sentences = (self.report(self.analyse(block), labels=labels) for block in trees if block.number)
         return trees.holding(self.in_context(trees.holding(sentences)))
 
-    def in_context(self, document: Document[S], on_error: OnError = fail) -> Iterator[S]:
+    def in_context(self, document: Document[S], on_error: OnError = fail, watch: Watch | None = None) -> Iterator[S]:
         """Add to each sentence what its document tells of it. A block stands for one that was passed over."""
-        return read_document(document, Sieves(self.rules), self.lexicon.definitions, on_error)
+        return read_document(document, Sieves(self.rules, watch), self.lexicon.definitions, on_error)
 
     def _trees(self, source: Any, dates: object) -> Iterator[Document[Block]]:
         if not isinstance(source, Inputs):

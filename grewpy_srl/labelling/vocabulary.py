@@ -39,6 +39,16 @@ BEFORE_NAME, AFFIX, ASKED = "BeforeName", "Affix", "Asked"
 NAME, NOUN, PRONOUN, GROUP, TITLE = "name", "noun", "pronoun", "group", "title"
 BY_NAME, BY_AGREEMENT = "name", "agreement"
 
+# What Python writes on the graph of a question, or reads off it, by the package of its sieves. Nodes also have the
+# features of their words, and an edge `discourse:x` of the sentence is `x` there. A feature that UD has too
+# is listed with its values.
+QUESTION_FEATURES = {
+    "references": "Asked First Last Words Entity Count Distance Paragraphs NameSort Voice=writer|quoted Lead",
+}
+QUESTION_LABELS = {
+    "references": "agrees name:same name:shorter name:longer name:initials sort:word sort:kind refers out for against",
+}
+
 STATUSES = ASSERTED, NOT_SO, OPEN = "asserted", "denied", "open"
 NOUN_TAGS = "NOUN", "PROPN"
 

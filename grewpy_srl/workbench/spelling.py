@@ -34,7 +34,8 @@ def misspelt_in_rules(
 ) -> Iterator[Error]:
     """Check a labelling pipeline, which has a lexicon, against UD; any other rule set also against its corpus."""
     inventory = Inventory(rules, lexicon, corpus)
-    extra = {rule.at for rule in rules.extra_rules if lexicon and rule.name.partition(".")[0] in v.STAGES[1:]}
+    later = (rule for rule in rules.extra_rules if lexicon and rule.name.partition(".")[0] in v.STAGES[1:])
+    extra = {rule.at for rule in later if rule.name not in inventory.sieves}
     for named in (one for one in rules.tree.patterns if is_wanted(one.at.file.path)):
         clauses = [clause for body in named.bodies for clause in all_clauses(body)]
         yield from inventory.clauses(clauses, [*named.parameters, *Scope().extended(clauses).nodes])
@@ -79,6 +80,11 @@ class Inventory:
         self.has_universal_tags = True
         if lexicon is None:
             self._adopt_tagset(corpus or Usage(), Usage.in_tests(rules))
+        self.sieves = rules.reachable("discourse.sieves") if lexicon else set()
+        """The rules that work on questions, and see no tree."""
+        self.families = set(v.FAMILIES)
+        if lexicon:
+            self._add_questions()
         for rule in rules.rules.values():
             self._learn(rule.syntax, rule.tables)
         for faulty in (one for rule in rules.tree.faulty for one in (rule, *rule.cases)):
@@ -104,6 +110,15 @@ class Inventory:
         self.features.update(corpus.counts[FEATURE], _repeated(tested, FEATURE))
         self.subtypes.update(corpus.counts[SUBTYPE], _repeated(tested, SUBTYPE))
 
+    def _add_questions(self) -> None:
+        for feature in " ".join(v.QUESTION_FEATURES.values()).split():
+            name, _, values = feature.partition("=")
+            self.features.add(name)
+            self.values.get(name, set()).update(values.split("|"))
+        for label in " ".join(v.QUESTION_LABELS.values()).split():
+            self._add_label(self.config.features[label])
+            self.families.add(v.LABELS[label].family)
+
     def _learn(self, rule: s.Rule, tables: Mapping[str, Table]) -> None:
         for label in labels_made(rule, tables, self.config):
             self._add_label(label)
@@ -114,6 +129,8 @@ class Inventory:
     def _add_label(self, features: Mapping[str, object]) -> None:
         self.relations.add(str(features.get("1")))
         self.subtypes.add(str(features.get("2")))
+        if self.sieves and features.get("1") == v.DISCOURSE and "2" in features:
+            self._add_label(self.config.features[str(features["2"])])
 
     def clauses(self, clauses: Iterable[s.Clause], nodes: Collection[str]) -> Iterator[Error]:
         for clause in clauses:
@@ -162,7 +179,7 @@ class Inventory:
         """In a pipeline, an edge that is nearly one of the vocabulary would be added and never read."""
         family, name, _ = v.LABELS[label]
         if family not in known.RELATIONS:
-            yield from _unknown(at, "family of edges", family, v.FAMILIES)
+            yield from _unknown(at, "family of edges", family, self.families)
         if family == v.ROLE:
             yield from _unknown(at, "role", name, self.roles)
         elif family == v.SLOT:

@@ -29,6 +29,10 @@ class Question:
         self.rivals: list[tuple[Phrase, str]] = []
         """For a trace: what else might have been the answer, and why it was not."""
 
+    @property
+    def strategy(self) -> str:
+        return f"discourse.{self.sieves}.main"
+
     def add(self, features: dict[str, str], phrase: Phrase) -> int:
         """Add a node, which takes the features for its own."""
         node = self.graph.append(features)
@@ -46,17 +50,20 @@ class Question:
                     yield step.rule, source, label, target
 
 
+Watch = Callable[[Question], AbstractContextManager[object]]
+
+
 @dataclass
 class Sieves:
     """Puts questions to the rules."""
 
     rules: RuleSet
-    watch: Callable[[Question], AbstractContextManager[object]] | None = None
+    watch: Watch | None = None
     """For a trace: it is entered while the rules work on a question."""
 
     def ask(self, question: Question) -> None:
         """Run the strategy `main` of the question's package. A pipeline without one leaves the question open."""
-        strategy = f"discourse.{question.sieves}.main"
+        strategy = question.strategy
         if self.rules.tree.root.find(strategy):
             with self.watch(question) if self.watch else nullcontext():
                 if next(self.rules.resume(question.run, strategy), None) is None:
