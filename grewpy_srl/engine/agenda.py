@@ -18,17 +18,15 @@ rules c, b and a, of which a adds an edge that c asks for:
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.engine.needs import Needs
 from grewpy_srl.engine.pattern import Binding
 from grewpy_srl.engine.rule import Rule
 from grewpy_srl.engine.run import UNWATCHED_STEPS, Run, Watch
-from grewpy_srl.engine.triggers import concerns
-from grewpy_srl.graph.graph import CREATE, UNPLACE
-from grewpy_srl.language.syntax import LabelTest
+from grewpy_srl.engine.runtime import LabelBits
+from grewpy_srl.graph.graph import GAIN, LINK, LOSE, UNLINK, UNPLACE
 
 # From this many words on, it pays to search only near the changes.
 LONG_SENTENCE = 100
@@ -43,6 +41,7 @@ class Agenda:
         self._own_bits: Memo[int, int] = Memo(self._renumbered, 2000)
         self._unpredictable = sum(1 << index for index, rule in enumerate(self.rules) if rule.effect_triggers is None)
         """The rules whose spent matches any change can revive."""
+        self._all = (1 << len(rules)) - 1
         self._wakes = self._wake_tables()
 
     def normalise(self, run: Run) -> None:
@@ -101,9 +100,8 @@ class Agenda:
                     pending ^= bit
             woken = spent & unpredictable
             for kind, subject, _, _ in journal[mark:]:
-                matching, reviving = wakes[kind][subject]
-                woken |= matching | reviving & spent
-            if woken:
+                woken |= wakes[kind][subject]
+            if woken and (woken := woken & self._all | woken >> len(rules) & spent):
                 if woken & ~ready:
                     run.ready.note_changes(noted)
                     noted, ready = len(journal), self._own_bits[run.ready.rules & self.gate]
@@ -119,20 +117,19 @@ class Agenda:
         """Turn a set of rules from the bits that `Needs` gives them to this agenda's."""
         return sum(1 << index for index, rule in enumerate(self.rules) if ready & self.needs.bits[rule])
 
-    def _wake_tables(self) -> list[Memo[str, tuple[int, int]]]:
-        """By a change's kind and its label or feature: the rules that may have new matches, and those it revives."""
-        tables: list[dict[str | LabelTest, list[int]]] = [defaultdict(lambda: [0, 0]) for _ in range(CREATE)]
-        for index, rule in enumerate(self.rules):
-            for column, triggers in enumerate((rule.match_triggers, rule.effect_triggers or ())):
-                for trigger in triggers:
-                    tables[trigger.kind][trigger.subject][column] |= 1 << index
-        everything = (1 << len(self.rules)) - 1
-        wakes: list[Memo[str, tuple[int, int]]] = [Memo(partial(self._woken, table)) for table in tables]
-        return wakes + [Memo(lambda _: (everything, 0))] * (UNPLACE + 1 - CREATE)
+    def _wake_tables(self) -> list[Mapping[str, int]]:
+        """By a change's kind and its label or feature: the rules that may have new matches.
 
-    def _woken(self, table: dict[str | LabelTest, list[int]], changed: str) -> tuple[int, int]:
-        matching = reviving = 0
-        for subject, rules in table.items():
-            if concerns(subject, changed, self.needs.config):
-                matching, reviving = matching | rules[0], reviving | rules[1]
-        return matching, reviving
+        Above their bits are those of the rules whose spent matches it revives.
+        """
+        labels = {kind: LabelBits(self.needs.config) for kind in (LINK, UNLINK)}
+        features = {kind: defaultdict[str, int](int) for kind in (GAIN, LOSE)}
+        for index, rule in enumerate(self.rules):
+            for shift, triggers in ((0, rule.match_triggers), (len(self.rules), rule.effect_triggers or ())):
+                for kind, subject, _, _ in triggers:
+                    if isinstance(subject, str):
+                        features[kind][subject] |= 1 << index + shift
+                    else:
+                        labels[kind].add(subject, 1 << index + shift)
+        tables: dict[int, Mapping[str, int]] = {**labels, **features}
+        return [tables.get(kind, {"": self._all}) for kind in range(UNPLACE + 1)]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import marshal
 import re
 from collections.abc import Callable, Iterable
 from itertools import count
-from types import CodeType
 from typing import Any
 
 from grewpy_srl.cache import Memo
@@ -13,7 +13,8 @@ from grewpy_srl.cache import Memo
 # The graph's tables, as generated functions call them.
 _TABLES = {"F": "features", "D": "dependents", "H": "heads", "P": "position", "L": "by_label"}
 _TABLES |= {"T": "targets", "S": "sources"}
-_COMPILED: Memo[str, CodeType] = Memo(lambda source: compile(source, "<rule>", "exec"), 2000)
+# Each function gets a copy of its own, since Python tunes a code object to the constants that it meets.
+_COMPILED: Memo[str, bytes] = Memo(lambda source: marshal.dumps(compile(source, "<rule>", "exec")), 2000)
 
 
 class Code:
@@ -46,6 +47,6 @@ class Code:
     def function(self, parameters: Iterable[str], body: list[str]) -> Callable[..., Any]:
         """Add a last function, compile everything, and return that function."""
         name = self.define(parameters, body).partition("(")[0]
-        exec(_COMPILED[self.source], self.namespace)
+        exec(marshal.loads(_COMPILED[self.source]), self.namespace)
         function: Callable[..., Any] = self.namespace[name]
         return function

@@ -21,7 +21,7 @@ from typing import NamedTuple
 from grewpy_srl.cache import Memo
 from grewpy_srl.engine.plan import required_features
 from grewpy_srl.engine.rule import Rule
-from grewpy_srl.engine.runtime import LABELS
+from grewpy_srl.engine.runtime import LabelBits
 from grewpy_srl.graph import Config, Graph
 from grewpy_srl.graph.graph import CREATE, GAIN, LINK, LOSE
 from grewpy_srl.language import syntax as s
@@ -31,8 +31,17 @@ from grewpy_srl.language.names import Scope, feature_tests
 FEW_RULES = 8
 _WORD_FEATURES = ("lemma", "upos", "xpos")
 _OTHER = "\0"
-# The values that some of those features may have. None stands for absence.
-Word = Mapping[str, frozenset[str | None]]
+
+
+class Values(NamedTuple):
+    """The values that a feature may have or, if `negated`, may not. None stands for absence."""
+
+    listed: frozenset[str | None]
+    negated: bool = False
+
+
+# What is asked of some of those features.
+Word = Mapping[str, Values]
 
 
 class EdgeNeed(NamedTuple):
@@ -59,7 +68,7 @@ class Needs:
         self.lowest = 0
         self.of_lone_words = self.of_features = 0
         self._sources, self._targets = _WordTests(), _WordTests()  # A lone word is tested as a target.
-        self._label_tests: dict[s.LabelTest, int] = defaultdict(int)
+        self.by_label = LabelBits(config)
         self.features: dict[str, _FeatureTests] = {}
         bit = 1
         for rule in rules:
@@ -69,9 +78,7 @@ class Needs:
             for offset, need in enumerate(own):
                 self._add(need, bit << offset, self.bits[rule])
             bit = self.bits[rule] << 1
-        self._labels = [(LABELS[test, config], needs) for test, needs in self._label_tests.items()]
         self.all = self.bits_of(self.bits) - self.lowest  # Subtracting fills every bit below each rule's own.
-        self.by_label: Memo[str, int] = Memo(self._passed_by_label)
         self.lemmas = _one_of_each_kind(self._sources.lemmas(), self._targets.lemmas())
         """For each lemma that is asked for, one that stands for all that meet the same needs. Others are `_OTHER`."""
         for tests in (self._sources, self._targets):
@@ -88,15 +95,12 @@ class Needs:
             self.of_features |= bit
             self.features.setdefault(need.name, _FeatureTests()).add(need.values, bit, rule_bit)
         elif isinstance(need, EdgeNeed):
-            self._label_tests[need.label] |= bit
+            self.by_label.add(need.label, bit)
             self._sources.add(need.source, bit)
             self._targets.add(need.target, bit)
         else:
             self.of_lone_words |= bit
             self._targets.add(need, bit)
-
-    def _passed_by_label(self, label: str) -> int:
-        return sum(needs for fits, needs in self._labels if fits[label])
 
     def _passed_by_word(self, word: tuple[str | None, ...]) -> tuple[int, int]:
         return self._sources.passed_by(word), self._targets.passed_by(word)
@@ -191,26 +195,28 @@ class _WordTests:
 
     def __init__(self) -> None:
         self._indifferent = dict.fromkeys(_WORD_FEATURES, 0)
-        self._accepting: dict[str, dict[str | None, int]] = {name: defaultdict(int) for name in _WORD_FEATURES}
+        """The needs that take any value, unless it is an exception. The others take only their exceptions."""
+        self._exceptions: dict[str, dict[str | None, int]] = {name: defaultdict(int) for name in _WORD_FEATURES}
 
     def lemmas(self) -> Mapping[str | None, int]:
-        return self._accepting["lemma"]
+        return self._exceptions["lemma"]
 
     def keep_lemmas(self, kept: Iterable[str | None]) -> None:
-        accepting = self._accepting["lemma"]
-        self._accepting["lemma"] = {lemma: accepting[lemma] for lemma in kept if lemma in accepting}
+        exceptions = self._exceptions["lemma"]
+        self._exceptions["lemma"] = {lemma: exceptions[lemma] for lemma in kept if lemma in exceptions}
 
     def add(self, word: Word, bit: int) -> None:
-        for name, accepting in self._accepting.items():
-            if name not in word:
+        for name, exceptions in self._exceptions.items():
+            listed, negated = word.get(name, Values(frozenset(), True))
+            if negated:
                 self._indifferent[name] |= bit
-            for value in word.get(name, ()):
-                accepting[value] |= bit
+            for value in listed:
+                exceptions[value] |= bit
 
     def passed_by(self, word: tuple[str | None, ...]) -> int:
         needs = -1
         for name, value in zip(_WORD_FEATURES, word, strict=True):
-            needs &= self._indifferent[name] | self._accepting[name].get(value, 0)
+            needs &= self._indifferent[name] ^ self._exceptions[name].get(value, 0)
         return needs
 
 
@@ -225,17 +231,20 @@ def _needs_of(
 ) -> Iterator[Word | EdgeNeed | FeatureNeed]:
     """`known` has what the blocks around this one ask of their words."""
     clauses, scope = block.clauses, outer.extended(block.clauses)
-    words: dict[str | None, dict[str, frozenset[str | None]]] = defaultdict(dict)
+    words: dict[str | None, dict[str, Values]] = defaultdict(dict)
     for clause in clauses:
         for node, test, values in required_features(clause, scope):
             if test.name not in _WORD_FEATURES:
                 yield FeatureNeed(test.name, values)
             elif values is not None:
-                words[node][test.name] = values
+                words[node][test.name] = Values(values)
         if not isinstance(clause, s.NodeClause) or len(clause.structures) == 1:
             for node, test in feature_tests(clause):
-                if node in scope.nodes and test.name in _WORD_FEATURES and test.negated and test.expected is None:
-                    words[node][test.name] = frozenset({None})
+                if node in scope.nodes and test.name in _WORD_FEATURES and test.negated:
+                    if test.expected is None:
+                        words[node][test.name] = Values(frozenset({None}))
+                    elif isinstance(test.expected, frozenset):
+                        words[node].setdefault(test.name, Values(test.expected | {None}, True))
     edges = [clause for clause in clauses if isinstance(clause, s.EdgeClause)]
     ends = {end for edge in edges for end in (edge.source, edge.target)}
     yield from (word for node, word in words.items() if node not in ends)

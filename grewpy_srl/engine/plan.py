@@ -51,6 +51,10 @@ class Planner:
         self.clauses, self.filters = clauses, list(filters)
         self.steps: list[Loop | Test] = []
         self._foreseen: set[s.EdgeClause] = set()
+        scope = conditions.scope
+        self._needs = {id(one): mentions(one, scope).intersection(chain(scope.nodes, scope.edges)) for one in clauses}
+        """The names that must be bound before each clause and each filter is tested."""
+        self._needs |= {id(block): _awaited(block, scope) for block in filters}
         self._settle()
         while any(node not in self.bound for node in conditions.scope.nodes):
             if not self._walk():
@@ -90,7 +94,7 @@ class Planner:
     def _settle(self) -> None:
         """Emit every clause, and every filter, whose names are all bound."""
         scope = self.conditions.scope
-        while ready := [clause for clause in self.pending if self._needs(clause, scope) <= self.bound.keys()]:
+        while ready := [clause for clause in self.pending if self._needs[id(clause)] <= self.bound.keys()]:
             clause = min(ready, key=_cost_of_test)
             self.pending.remove(clause)
             if isinstance(clause, s.EdgeClause) and clause.name and clause.name not in self.bound:
@@ -99,12 +103,9 @@ class Planner:
             else:
                 self._test(self.conditions.of(clause))
         for block in list(self.filters):
-            if _awaited(block, scope) <= self.bound.keys():
+            if self._needs[id(block)] <= self.bound.keys():
                 self.filters.remove(block)
                 self._filter(block)
-
-    def _needs(self, clause: s.Clause, scope: Scope) -> set[str]:
-        return mentions(clause, scope).intersection(chain(scope.nodes, scope.edges))
 
     def _filter(self, block: s.Filter) -> None:
         inside, unbound = self.conditions.inside(block.clauses), set(self.conditions.scope.nodes) - self.bound.keys()
@@ -253,6 +254,12 @@ def _awaited(block: s.Filter, scope: Scope) -> set[str]:
 def required_features(clause: s.Clause, scope: Scope) -> Iterator[tuple[str, s.Test, frozenset[str] | None]]:
     """Yield each feature that a clause needs a node to have, with its possible values where they are known."""
     if isinstance(clause, s.NodeClause) and len(clause.structures) > 1:
+        each = (required_features(clause._replace(structures=(one,)), scope) for one in clause.structures)
+        first, *others = ({test.name: (test, values) for _, test, values in found} for found in each)
+        for name, (test, values) in first.items():
+            if all(name in other for other in others):
+                lists = [values, *(other[name][1] for other in others)]
+                yield clause.node, test, None if None in lists else frozenset[str]().union(*filter(None, lists))
         return
     for node, test in feature_tests(clause):
         expected = test.expected

@@ -51,7 +51,7 @@ class Rule:
         for (name, table), rows in zip(self.tables.items(), rows_left, strict=True):
             cells = [cell for cell in self.cells if cell.owner == name]
             columns = [table.fields.index(cell.name) for cell in cells]
-            distinct = {tuple(table.rows[row][column] for column in columns) for row in rows}
+            distinct = {tuple(table.rows[row][column] for column in columns) for row in rows} if cells else {()}
             options.append([dict(zip(cells, values, strict=True)) for values in distinct])
         return sorted(
             tuple(next(row[cell] for row in rows if cell in row) for cell in self.cells) for rows in product(*options)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, reduce
+from operator import or_
+from typing import TypeVar
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Config, Graph
@@ -40,9 +41,6 @@ class Labels(Memo[str, bool]):
         """Labels that are known to fail."""
         self._regex = regex_test(test.regex) if test.regex else None
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return labels_of, (self.test, self.config)
-
     def ends(self, by_label: Mapping[str, Collection[T]]) -> Collection[T]:
         """Return what an index holds under the labels that pass, without repeats."""
         found: Collection[T] = ()
@@ -76,11 +74,36 @@ def _passes(atom: s.Test, value: str | None) -> bool:
     return value is not None and (value in atom.expected) != atom.negated
 
 
-LABELS: Memo[tuple[s.LabelTest, Config], Labels] = Memo(lambda key: Labels(*key))
+def _shared_labels(key: tuple[s.LabelTest, Config]) -> Labels:
+    """Tests that differ only in their place share one table, so that each label is judged once."""
+    test, config = key
+    plain = test._replace(atoms=tuple(atom._replace(at=_NOWHERE) for atom in test.atoms))
+    return Labels(test, config) if plain == test else LABELS[plain, config]
 
 
-def labels_of(test: s.LabelTest, config: Config) -> Labels:
-    return LABELS[test, config]
+_NOWHERE = s.File("", "").whole
+LABELS: Memo[tuple[s.LabelTest, Config], Labels] = Memo(_shared_labels)
+
+
+class LabelBits(Memo[str, int]):
+    """Holds some bits for each of many tests, and gives for a label those of all the tests that it passes."""
+
+    def __init__(self, config: Config) -> None:
+        super().__init__(self._passed)
+        self.config = config
+        self._listed: dict[str, int] = {}
+        self._others: dict[s.LabelTest, int] = {}
+
+    def add(self, test: s.LabelTest, bits: int) -> None:
+        fits = LABELS[test, self.config]
+        for label in fits.listed or ():
+            self._listed[label] = self._listed.get(label, 0) | bits
+        if not fits.listed:
+            self._others[fits.test] = self._others.get(fits.test, 0) | bits
+
+    def _passed(self, label: str) -> int:
+        passed = (bits for test, bits in self._others.items() if LABELS[test, self.config][label])
+        return reduce(or_, passed, self._listed.get(label, 0))
 
 
 def regex_test(regex: s.Regex) -> Callable[[str], bool]:
