@@ -12,6 +12,7 @@ from grewpy_srl.labelling.results.objects import Phrase
 
 Name = tuple[str, ...]
 _VARIANTS_KEPT = 20
+_COOLING = 0.75
 
 
 @dataclass(slots=True, eq=False)
@@ -28,9 +29,13 @@ class Entity:
     names: set[Name] = field(default_factory=set)
     sorts: set[str] = field(default_factory=set)
     """The nouns that have been used for it, and its titles."""
-    features: dict[str, str] = field(default_factory=dict)
-    """What its candidates have in common."""
     count: int = 0
+    _heat: float = 0.0
+    _last: int = 0
+
+    def heat(self, sentence: int) -> float:
+        """Count its mentions, each for less with every sentence that has passed."""
+        return self._heat * _COOLING ** (sentence - self._last)
 
     @property
     def phrase(self) -> Phrase | None:
@@ -38,6 +43,7 @@ class Entity:
         return self.name.proper if self.name else self.description.phrase if self.description else None
 
     def learn(self, mention: Mention) -> None:
+        self._heat, self._last = self.heat(mention.sentence) + 1, mention.sentence
         mention.entity, self.count = self, self.count + 1
         self.pronouns = self.pronouns & mention.pronouns or self.pronouns or mention.pronouns
         if mention.kind == v.NAME and (not self.name or len(mention.name) > len(self.name.name)):
@@ -45,7 +51,7 @@ class Entity:
         elif mention.kind == v.NOUN and not self.description:
             self.description = mention
         if len(self.names) + len(self.sorts) < _VARIANTS_KEPT:
-            self.names.update([mention.name] if mention.name else ())
+            self.names.update([mention.name] if mention.kind == v.NAME else ())
             self.sorts.update(mention.sorts)
 
 
@@ -78,7 +84,7 @@ def mentions_in(marked: Marked) -> Iterator[Mention]:
             yield groups.pop()
         own = features[head]
         mention = _mention(marked, head, own[v.MENTION], _span(marked, head, own[v.MENTION]), own.get(v.PRONOUNS, ""))
-        if mention.kind == v.NAME:
+        if mention.kind == v.NAME or v.MAY_BE_NAME in own:
             _add_name(marked, mention)
         yield mention
         if v.COORDINATION in own:

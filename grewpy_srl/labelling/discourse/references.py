@@ -11,7 +11,7 @@ from grewpy_srl.labelling.discourse.marked import Marked
 from grewpy_srl.labelling.discourse.mentions import Entity, Mention, mentions_in
 from grewpy_srl.labelling.discourse.questions import Question, Sieves
 from grewpy_srl.labelling.discourse.salience import choose
-from grewpy_srl.labelling.results.objects import Reference
+from grewpy_srl.labelling.results.objects import Phrase, Reference
 
 MENTIONS_KEPT, NAMES_KEPT = 200, 500
 NEAR = 2
@@ -38,8 +38,8 @@ class References:
         pending = {}
         for mention in mentions:
             # What stands for a later phrase, as in "In her speech, Lind ...", waits for that.
-            later = [
-                head for head in _targets(marked, mention, v.SAME) if head > mention.phrase.head and head in groups
+            ahead = [*_targets(marked, mention, v.SAME), *_targets(marked, mention, v.AHEAD)]
+            later = [head for head in ahead if head > mention.phrase.head and head in groups
             ]
             if later:
                 pending[mention] = marked.mentions[later[0]]
@@ -59,7 +59,7 @@ class References:
         entity = chosen[0].entity if chosen else Entity(next(self._numbers), mention.pronouns)
         earlier = entity.phrase
         entity.learn(mention)
-        if chosen and earlier:
+        if chosen and earlier and not _repeats(mention, earlier):
             place = (own := mention.phrase).head, own.span, own.text, own.characters
             marked.sentence.references.append(Reference(*place, source=chosen[1], refers_to=earlier))
         self._remember(mention)
@@ -124,6 +124,11 @@ class References:
                 yield mention
 
 
+def _repeats(mention: Mention, earlier: Phrase) -> bool:
+    """The same name again is no reference, unless it has a title."""
+    return mention.proper is not None and mention.proper.text == earlier.text and len(mention.sorts) <= 1 + (v.SORT in mention.features)
+
+
 def _agree(anaphor: Mention, mention: Mention) -> bool:
     return not anaphor.pronouns.isdisjoint(mention.entity.pronouns)
 
@@ -155,10 +160,12 @@ def _candidate(mention: Mention, anaphor: Mention) -> dict[str, str]:
     entity = mention.entity
     features = {**mention.features, **_described(entity.pronouns, entity.name)}
     features["Entity"], features["Count"] = str(entity.number), str(entity.count)
+    features["Heat"] = str(int(entity.heat(anaphor.sentence)))
     features["Distance"] = str(anaphor.sentence - mention.sentence)
     features["Paragraphs"] = str(anaphor.paragraph - mention.paragraph)
-    if entity.name and (sort := entity.name.features.get(v.SORT)):
-        features["NameSort"] = sort
+    for name in (v.SORT, "Function") if entity.name else ():
+        if entity.name and name in entity.name.features:
+            features["Name" + name] = entity.name.features[name]
     if mention.quotation != anaphor.quotation:
         features["Voice"] = "writer" if mention.quotation is None else "quoted"
     return features

@@ -12,7 +12,6 @@ from grewpy_srl.labelling.discourse.mentions import Entity, Mention
 from grewpy_srl.labelling.discourse.questions import Question
 
 _REFERS, _OUT, _FOR, _AGAINST = "refers", "out", "for", "against"
-_LEAD = "Lead"
 
 
 @dataclass(slots=True)
@@ -42,13 +41,20 @@ def choose(question: Question, own: int, nodes: Mapping[int, Mention], explain: 
         best.setdefault(score.mention.entity, score)
     ranked = [score for entity, score in best.items() if entity not in out]
     chosen = next((one for entity, one in named.items() if entity not in out), None)
-    lead = question.graph.features.get(own, {}).get(_LEAD, "1")
-    needed = int(lead) if lead.isdecimal() else 1
-    if not chosen and ranked and ranked[0].total - max([0, *(one.total for one in ranked[1:2])]) >= max(1, needed):
-        chosen = ranked[0].mention, max(ranked[0].points, key=lambda pair: pair[0])[1].name
+    least, lead = (_threshold(question, own, name) for name in ("Least", "Lead"))
+    if not chosen and ranked and ranked[0].points:
+        top = ranked[0]
+        if top.total >= least and all(top.total - one.total >= lead for one in ranked[1:2]):
+            chosen = top.mention, max(top.points, key=lambda pair: pair[0])[1].name
     if explain:
-        _explain(question, chosen, best, out, by_points=not named, needed=needed)
+        question.answer = f"left open: no candidate has {least} point(s) and leads by {lead}"
+        _explain(question, chosen, best, out, by_points=not named)
     return chosen
+
+
+def _threshold(question: Question, own: int, name: str) -> int:
+    value = question.graph.features.get(own, {}).get(name, "")
+    return int(value) if value.isdecimal() else 1
 
 
 def _number(question: Question, amount: str, rule: Rule) -> int:
@@ -63,13 +69,13 @@ def _explain(
     best: Mapping[Entity, _Score],
     out: Mapping[Entity, Rule],
     by_points: bool,
-    needed: int,
 ) -> None:
     def tally(score: _Score) -> str:
         parts = ", ".join(f"{points:+} {rule.name.split('.', 2)[-1]}" for points, rule in score.points)
         return f"{score.total} point(s): {parts}" if parts else "no sieve chose it"
 
-    question.answer = "left open: " + (f"no candidate leads by {needed} point(s)" if best else "there is no candidate")
+    if not any(score.points for score in best.values()):
+        question.answer = "left open: " + ("no sieve chose a candidate" if best else "there is no candidate")
     for entity, score in best.items():
         if chosen and entity is chosen[0].entity:
             name = entity.phrase.text if entity.phrase else f"the same as “{chosen[0].phrase.text}”, which is open"
