@@ -35,6 +35,7 @@ NUMBERING_FEATURES = KIND, ROLESET, ARITY, VERBLESS, ROLE_NAME, LINKED = (
 # The marks of the stage `discourse`: for mentions,
 SAME, AHEAD, PART = "discourse:same", "discourse:ahead", "discourse:part"
 MENTION, PRONOUNS, ANAPHOR, SORT, COORDINATION = "Mention", "Pronouns", "Anaphor", "Sort", "Coordination"
+ALIAS, FUNCTION = "Alias", "Function"
 MAY_BE_NAME, BEFORE_NAME, AFFIX, ASKED = "MayBeName", "BeforeName", "Affix", "Asked"
 NAME, NOUN, PRONOUN, GROUP, TITLE = "name", "noun", "pronoun", "group", "title"
 BY_NAME, BY_AGREEMENT = "name", "agreement"

@@ -73,6 +73,7 @@ class Mention:
     name: Name = ()
     """The words of that part in lower case, without punctuation and without an ending like "Corp."."""
     initials: str = ""
+    titles: tuple[str, ...] = ()
     entity: Entity = field(init=False)
 
 
@@ -98,7 +99,7 @@ def mentions_in(marked: Marked) -> Iterator[Mention]:
 def _mention(marked: Marked, head: int, kind: str, span: Span, pronouns: str) -> Mention:
     features = marked.graph.features[head]
     sorts: tuple[str, ...] = (features.get("lemma", ""),) if kind != v.PRONOUN else ()
-    sorts += (features[v.SORT],) if v.SORT in features else ()
+    sorts += tuple(features[name] for name in (v.SORT, v.ALIAS) if name in features)
     place = marked.number, marked.paragraph, marked.quotation.get(head)
     return Mention(kind, marked.phrase(head, span), features, frozenset(pronouns.split()), *place, sorts)
 
@@ -141,4 +142,5 @@ def _add_name(marked: Marked, mention: Mention) -> None:
     mention.name = tuple(filter(None, ("".join(filter(str.isalnum, form)).lower() for form in forms)))
     mention.initials = "".join(form[0].lower() for form in forms if form[:1].isupper())
     titles = (features[word] for word in outside if features[word][v.BEFORE_NAME] == v.TITLE)
-    mention.sorts += tuple(value for title in titles for name in ("lemma", v.SORT) if (value := title.get(name)))
+    mention.titles = tuple(title.get("lemma", "") for title in titles)
+    mention.sorts += mention.titles

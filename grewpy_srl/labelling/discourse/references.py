@@ -17,6 +17,7 @@ MENTIONS_KEPT, NAMES_KEPT = 200, 500
 NEAR = 2
 """Every mention that agrees is a candidate for this many sentences; after that, only each entity's last."""
 MAX_CANDIDATES, FAR_CANDIDATES = 16, 4
+_OF_NAME = v.SORT, v.ALIAS, v.FUNCTION
 
 
 class References:
@@ -39,8 +40,7 @@ class References:
         for mention in mentions:
             # What stands for a later phrase, as in "In her speech, Lind ...", waits for that.
             ahead = [*_targets(marked, mention, v.SAME), *_targets(marked, mention, v.AHEAD)]
-            later = [head for head in ahead if head > mention.phrase.head and head in groups
-            ]
+            later = [head for head in ahead if head > mention.phrase.head and head in groups]
             if later:
                 pending[mention] = marked.mentions[later[0]]
             else:
@@ -99,7 +99,11 @@ class References:
 
     def _namesakes(self, anaphor: Mention) -> list[Mention]:
         """Return the last mention of each named entity that shares a word with a name or a description."""
-        words = (*anaphor.name, "".join(anaphor.name), anaphor.initials) if anaphor.name else anaphor.sorts
+        words = (
+            (*anaphor.name, "".join(anaphor.name), anaphor.initials, anaphor.features.get(v.ALIAS, ""))
+            if anaphor.name
+            else anaphor.sorts
+        )
         found = [self._named[one] for one in {entity for word in words for entity in self._by_word.get(word, ())}]
         return sorted(found, key=lambda one: (one.sentence, one.phrase.span, one.entity.number))[-MAX_CANDIDATES:]
 
@@ -126,7 +130,7 @@ class References:
 
 def _repeats(mention: Mention, earlier: Phrase) -> bool:
     """The same name again is no reference, unless it has a title."""
-    return mention.proper is not None and mention.proper.text == earlier.text and len(mention.sorts) <= 1 + (v.SORT in mention.features)
+    return mention.proper is not None and mention.proper.text == earlier.text and not mention.titles
 
 
 def _agree(anaphor: Mention, mention: Mention) -> bool:
@@ -163,9 +167,9 @@ def _candidate(mention: Mention, anaphor: Mention) -> dict[str, str]:
     features["Heat"] = str(int(entity.heat(anaphor.sentence)))
     features["Distance"] = str(anaphor.sentence - mention.sentence)
     features["Paragraphs"] = str(anaphor.paragraph - mention.paragraph)
-    for name in (v.SORT, "Function") if entity.name else ():
-        if entity.name and name in entity.name.features:
-            features["Name" + name] = entity.name.features[name]
+    if entity.name:
+        own = entity.name.features
+        features |= {"Name" + name: own[name] for name in _OF_NAME if name in own}
     if mention.quotation != anaphor.quotation:
         features["Voice"] = "writer" if mention.quotation is None else "quoted"
     return features
