@@ -13,8 +13,9 @@ Event = dict[str, Cell]
 COLUMNS = (
     *("file", "doc", "sent_id", "predicate_id", "predicate", "kind", "sense", "class"),
     *("status", "negated", "cue", "according_to", "doer", "doer_head", "undergoer", "undergoer_head"),
-    *("others", "time", "place", "sentence"),
-    *("doer_entity", "undergoer_entity", "recipient_entity", "source_entity", "date"),
+    *("others", "time", "place", "sentence", "recipient", "content"),
+    *("doer_entity", "undergoer_entity", "recipient_entity", "source_entity"),
+    *("date", "modality", "category", "parent_id"),
 )
 _DOER, _UNDERGOER, _TIME, _PLACE = "ARG0", "ARG1", "ARGM-TMP", "ARGM-LOC"
 _RECIPIENT = "Recipient"
@@ -47,6 +48,8 @@ def rows(sentence: Sentence, kept: Iterable[str] = ()) -> Iterator[tuple[Cell, .
                 _circumstance(predicate, _TIME),
                 _circumstance(predicate, _PLACE),
                 sentence.text,
+                _participant(sentence, [one for one in predicate.arguments if one.role == _RECIPIENT])[0],
+                None,
                 *(
                     _entities(sentence, [one for one in predicate.arguments if one.label == own])
                     for own in (_DOER, _UNDERGOER)
@@ -54,7 +57,7 @@ def rows(sentence: Sentence, kept: Iterable[str] = ()) -> Iterator[tuple[Cell, .
                 _entities(sentence, [one for one in predicate.arguments if one.role == _RECIPIENT]),
                 predicate.source_entity
                 or _entities(sentence, [source] if (source := predicate.according_to) and not source.sent_id else []),
-                predicate.date,
+                *(predicate.date, None, "event", None),
                 *(sentence.columns.get(name) or None for name in kept),
             )
 
