@@ -14,7 +14,7 @@ from grewpy_srl.errors import CorpusError
 
 Order = Literal["dmy", "mdy", "ymd"]
 
-_MISSING = frozenset(["", "na", "n/a", "nan", "nat", "null", "none", "-"])
+MISSING = frozenset(["", "na", "n/a", "nan", "nat", "null", "none", "-"])
 _ISO = re.compile(r"([0-9]{4})(?:-(0[1-9]|1[0-2]))?")
 _NUMBER = re.compile(r"([0-9]+)(?:\.[0-9]+)?")
 _SHORT_FIRST = re.compile(r"(?<![0-9:])[0-9]{1,2}[-/. ][0-9]{1,2}[-/. ][0-9]{2}")
@@ -34,18 +34,19 @@ class Dating:
     def __post_init__(self) -> None:
         if self.order not in (None, *get_args(Order)):
             raise ValueError(f"date_order is {self.order!r}, and must be one of {', '.join(get_args(Order))}")
-        self.default = self._iso(str(self.default)) if self.default else None
+        self.default = self.iso(str(self.default)) if self.default else None
 
     def read(self, text: str | None, path: str = "", line: int = 0) -> str | None:
-        if text is None or text.strip().lower() in _MISSING:
+        if text is None or text.strip().lower() in MISSING:
             return self.default
         try:
-            return self._iso(text.strip())
+            return self.iso(text.strip())
         except CorpusError as error:
             self.notes.add(error.hint, f"{error.cause}, so the document has no date", path, line, error.hint)
             return None
 
-    def _iso(self, text: str) -> str:
+    def iso(self, text: str) -> str:
+        """Return a year, a month or a day in ISO 8601, or say why it cannot be told."""
         if found := _ISO.fullmatch(text.removesuffix(".0")):
             return found[0]
         orders = [self.order] if self.order else ["dmy", "mdy"]

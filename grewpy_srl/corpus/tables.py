@@ -24,6 +24,15 @@ class Label(str):
     """A cell that is known to be harmless, though it starts like a formula."""
 
 
+class Count(int):
+    """A cell that a workbook holds as a number, so that it can be summed."""
+
+
+def without_guard(text: str) -> str:
+    """Undo the apostrophe that `table_row` puts before a formula."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
+
+
 def table_row(cells: Row, delimiter: str = "\t") -> str:
     """Return a line. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     texts, needs_quotes = [], _NEEDS_QUOTES[delimiter].search
@@ -49,11 +58,13 @@ def write_table(path: PathLike | None, header: Row, rows: Iterable[Row]) -> None
 
 
 def _write_workbook(path: PathLike | None, header: Row, rows: Iterator[Row]) -> None:
-    """Every cell is text. Rows that a sheet has no room for go to the next."""
+    """Every cell but a `Count` is text. Rows that a sheet has no room for go to the next."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
     def cell(value: object) -> object:
+        if type(value) is Count:
+            return value
         if not (
             text := _NOT_IN_SHEETS.sub(lambda found: f"_x{ord(found[0]):04X}_", "" if value is None else str(value))
         ):

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
 import io
-import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -17,16 +14,13 @@ from grewpy_srl.corpus.inputs import Inputs, PathLike, ending_of, opened, walk
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.text.paragraphs import Paragraph, paragraphs_of_file, paragraphs_of_string
 from grewpy_srl.text.records.delimited import is_table, read_delimited
+from grewpy_srl.text.records.files import ENCODING_HINT, UNDECODED, known_encoding, type_of, undecodable
 from grewpy_srl.text.records.objects import is_json, read_objects
 from grewpy_srl.text.records.record import TITLE_ROWS, Columns, Record
 from grewpy_srl.text.records.workbook import read_workbook
 
-ENCODING_HINT = "save the file as UTF-8, or name its encoding with --encoding, such as cp1252 or utf-16"
-UNDECODED = re.compile("[\ud800-\udfff\0]")
-
 _TABLES, _JSON, _WORKBOOKS = (".csv", ".tsv"), (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
 _MARKED_UP = (".md", ".markdown", ".html", ".htm")
-_BINARY = (".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".pdf", ".epub", ".parquet", ".zip")
 # A folder gives the first of these kinds that it has.
 _KINDS = ((".txt",), (*_TABLES, *_JSON[:2], *_WORKBOOKS), _JSON[2:], _MARKED_UP)
 _IDS_KEPT = 500_000
@@ -48,12 +42,8 @@ class Documents(Inputs[Document[Paragraph]]):
         date_order: Order | None = None,
     ) -> None:
         """The encoding is UTF-8, unless it is named or the file has a byte-order mark."""
-        try:
-            io.TextIOWrapper(io.BytesIO(), encoding)
-        except LookupError:
-            raise CorpusError(f"there is no encoding `{encoding}`", hint="try cp1252, latin-1 or utf-16") from None
         self.columns = Columns(text_column, id_column, date_column, tuple(keep_columns))
-        self.encoding = "utf-8-sig" if encoding and codecs.lookup(encoding).name == "utf-8" else encoding
+        self.encoding = known_encoding(encoding)
         self.skipped: list[str] = []
         """What to tell of the files that a folder has beside those that are read."""
         self._ids: set[int] = set()
@@ -78,26 +68,22 @@ class Documents(Inputs[Document[Paragraph]]):
     def split(self, stream: io.BufferedReader, name: str) -> Iterator[Document[Paragraph]]:
         kind, encoding = self._kind(stream.peek(), name)
         if kind in _WORKBOOKS:
-            yield from self._documents(read_workbook(stream.read(), name, self.columns, self.notes), name)
+            records = read_workbook(stream.read(), name, self.columns, self.columns.records, self.notes)
+            yield from self._documents(records, name)
             return
         # Undecodable bytes travel on as surrogates, so that they spoil only their own paragraph.
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
         if kind in _JSON:
             yield from self._documents(read_objects(text, name, self.columns), name)
         elif kind in _TABLES:
-            records = read_delimited(text, name, self.columns, "\t" if kind == ".tsv" else ",")
+            records = read_delimited(text, name, self.columns, self.columns.records, "\t" if kind == ".tsv" else ",")
             yield from self._documents(records, name)
         else:
             yield from streamed(Document(name, self._prose(text, name), name, self.dating.default, is_file=True))
 
     def _kind(self, start: bytes, name: str) -> tuple[str, str]:
         """Return the ending that a file has or would deserve, and its encoding."""
-        ending, encoding = ending_of(name), self.encoding or json.detect_encoding(start[:4])
-        if ending in _BINARY or start.startswith(b"%PDF-"):
-            hint = "save it as plain text or, if it is a table, as CSV or .xlsx"
-            raise CorpusError(f"a {ending or 'PDF'} file cannot be read", name, hint=hint)
-        if start.startswith(b"PK\3\4"):
-            return ".xlsx", encoding
+        ending, encoding = type_of(start, name, self.encoding)
         if ending in _TABLES + _JSON + _WORKBOOKS:
             return ending, encoding
         text = start.decode(encoding, "replace")
@@ -116,7 +102,7 @@ class Documents(Inputs[Document[Paragraph]]):
             for paragraph in paragraphs_of_file(text):
                 yield paragraph
         except UnicodeError as error:
-            raise _undecodable(error, name) from None
+            raise undecodable(error, name) from None
         if paragraph is None:
             self.notes.add("empty file", "the file has no text", name)
 
@@ -126,7 +112,7 @@ class Documents(Inputs[Document[Paragraph]]):
             for number, record in enumerate(records, 1):
                 yield self._document(record, number, name)
         except UnicodeError as error:
-            raise _undecodable(error, name) from None
+            raise undecodable(error, name) from None
         if not number:
             self.notes.add("empty file", "no document was found in the file", name)
 
@@ -156,8 +142,3 @@ class Documents(Inputs[Document[Paragraph]]):
             hint = "name them, or their column with --text-column, to read them"
             self.skipped.append(str(CorpusError(f"skipped {', '.join(others)} file(s)", str(folder), hint=hint)))
         return [file for file in files if ending_of(file) in kind]
-
-
-def _undecodable(error: UnicodeError, name: str) -> CorpusError:
-    cause = f"the text is not in the encoding {getattr(error, 'encoding', '')}: {getattr(error, 'reason', error)}"
-    return CorpusError(cause, name, hint=ENCODING_HINT)

@@ -16,12 +16,12 @@ from grewpy_srl.errors import CorpusError, Error
 from grewpy_srl.graph import Block
 from grewpy_srl.text import spacy_parser
 from grewpy_srl.text.cleaning import Passage, passages_of
-from grewpy_srl.text.documents import ENCODING_HINT, UNDECODED
 from grewpy_srl.text.edits import Edited
 from grewpy_srl.text.languages import FOREIGN, other_language
 from grewpy_srl.text.lines import Lines
 from grewpy_srl.text.paragraphs import Paragraph
 from grewpy_srl.text.protocol import DependencyParser, Tree
+from grewpy_srl.text.records.files import ENCODING_HINT, UNDECODED
 from grewpy_srl.text.spacy_parser import DEFAULT_MODEL, SpacyParser
 from grewpy_srl.text.trees import to_conllu
 

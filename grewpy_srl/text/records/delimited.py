@@ -5,11 +5,14 @@ from __future__ import annotations
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import TypeVar
 
 from grewpy_srl.errors import CorpusError
-from grewpy_srl.text.records.record import MAX_DOCUMENT, TITLE_ROWS, Columns, Record, places_of, without_empty_end
+from grewpy_srl.text.records.record import MAX_DOCUMENT, TITLE_ROWS, Columns, Table, places_of
+
+T = TypeVar("T")
 
 _DELIMITERS = ",;\t|"
 # R quotes every name, and starts each row with the row's own quoted name.
@@ -18,32 +21,27 @@ _ROW_NAME = re.compile(r'"[^"]*"([ \t,;])')
 _COLUMN_NAME = re.compile(r"(?:[\w#.:()/-]+(?: [\w#.:()/-]+){0,2}(?<![.:]))?")
 
 
-def read_delimited(stream: Iterable[str], path: str, columns: Columns, usual: str = ",") -> Iterator[Record]:
-    """`usual` is the delimiter that the file's name suggests."""
+def read_delimited(
+    stream: Iterable[str], path: str, columns: Columns, read: Callable[[Table], Iterator[T]], usual: str = ","
+) -> Iterator[T]:
+    """Yield what `read` makes of the table. `columns` tell its header, and the file's name the `usual` delimiter."""
     csv.field_size_limit(MAX_DOCUMENT)
     lines = _lines(stream)
     top = list(islice(lines, TITLE_ROWS))
     if not "".join(top).strip():
         return
     start, delimiter, header = _header(top, columns, usual)
-    places = columns.find(header, path, start + 1)
     spaced = top[start].count(delimiter + " ") == top[start].count(delimiter) > 0  # typed as `id, text`
     row_names = _has_row_names(top[start:], delimiter, len(header))
     width = len(header) + row_names
 
-    def records() -> Iterator[Record]:
-        rows = _Rows(chain(top[start + 1 :], lines), path, start + 1, delimiter, spaced, width)
-        for line, cells in rows:
-            if width > 1 and (cells == header or (len(cells) < 2 and not "".join(cells).strip())):
-                continue  # a blank line, or the header of a file that was joined on
-            record = places.record(cells[row_names:], line)
-            if 0 < len(cells) <= places.text + row_names or any(map(str.strip, cells[width:])):
-                cause = f"the record has {len(cells)} cell(s), and the header {width}"
-                hint = f"put a text that holds {delimiter!r} or a line break in double quotes"
-                record = record._replace(fault=CorpusError(cause, path, line, hint=hint))
-            yield record
-
-    yield from without_empty_end(records())
+    rows = (
+        (line, cells[row_names:])
+        for line, cells in _Rows(chain(top[start + 1 :], lines), path, start + 1, delimiter, spaced, width)
+        # Not a blank line, nor the header of a file that was joined on.
+        if width == 1 or not (cells == header or (len(cells) < 2 and not "".join(cells).strip()))
+    )
+    yield from read(Table(path, start + 1, header, rows, delimiter))
 
 
 def is_table(top: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""A record, and which of its columns matter."""
+"""A table, a record, and which of its columns matter."""
 
 from __future__ import annotations
 
@@ -10,6 +10,25 @@ from grewpy_srl.errors import CorpusError, did_you_mean
 
 MAX_DOCUMENT = 50_000_000
 TITLE_ROWS = 20  # above the header, as spreadsheets have them
+
+
+class Table(NamedTuple):
+    """A header, and the rows below it, each with the number of its line."""
+
+    path: str
+    line: int
+    names: list[str]
+    rows: Iterator[tuple[int, list[str]]]
+    delimiter: str = ""
+    """A workbook has none, so its cells cannot slip into the wrong column."""
+
+    def misfit(self, line: int, cells: Sequence[str], needed: int) -> CorpusError | None:
+        """Return the fault of a row that ends before the column `needed`, or goes on beyond the header."""
+        if not self.delimiter or not (0 < len(cells) <= needed or any(map(str.strip, cells[len(self.names) :]))):
+            return None
+        cause = f"the record has {len(cells)} cell(s), and the header {len(self.names)}"
+        hint = f"put a text that holds {self.delimiter!r} or a line break in double quotes"
+        return CorpusError(cause, self.path, line, hint=hint)
 
 
 class Record(NamedTuple):
@@ -31,11 +50,11 @@ class Places(NamedTuple):
     date: int | None
     kept: list[int | None]
 
-    def record(self, cells: Sequence[str], line: int) -> Record:
+    def record(self, cells: Sequence[str], line: int, fault: CorpusError | None = None) -> Record:
         text, name, date, *kept = (
             cells[place] if place is not None and place < len(cells) else "" for place in (*self[:3], *self.kept)
         )
-        return Record(line, text, name.strip(), date, tuple(kept))
+        return Record(line, text, name.strip(), date, tuple(kept), fault)
 
 
 @dataclass(frozen=True)
@@ -53,9 +72,7 @@ class Columns:
             if len(found) > 1 and (required or wanted == "id"):
                 raise CorpusError(f"several columns are called `{wanted}`", path, line, hint="rename all but one")
             if required and not found:
-                listed = ", ".join(f"`{name.strip()[:40]}`" for name in names[:40] if name.strip())
-                hint = f"{did_you_mean(wanted, names)} Name the column with {option}".strip()
-                raise CorpusError(f"there is no column `{wanted}`; the columns are {listed}", path, line, hint=hint)
+                raise no_column(wanted, names, path, line, f"Name the column with {option}")
             return found[0] if found else None
 
         text = place(self.text or "text", "--text-column", True)
@@ -63,6 +80,13 @@ class Columns:
         name = place(self.id or "id", "--id-column", bool(self.id))
         date = place(self.date or "date", "--date-column", bool(self.date) and all_kept)
         return Places(text, name, date, [place(one, "--keep-columns", all_kept) for one in self.kept])
+
+    def records(self, table: Table) -> Iterator[Record]:
+        """A header that lacks a column is refused at once."""
+        places = self.find(table.names, table.path, table.line)
+        return _without_empty_end(
+            places.record(cells, line, table.misfit(line, cells, places.text)) for line, cells in table.rows
+        )
 
     def header_among(self, rows: Sequence[Sequence[str]]) -> int:
         """Return which of a table's first rows is its header: the first that is no title.
@@ -78,6 +102,12 @@ class Columns:
         return widths.index(max(widths[:2])) if any(widths[:2]) else widths.index(max(widths))
 
 
+def no_column(wanted: str, names: Sequence[str], path: str, line: int, remedy: str) -> CorpusError:
+    listed = ", ".join(f"`{name.strip()[:40]}`" for name in names[:40] if name.strip())
+    hint = f"{did_you_mean(wanted, names)} {remedy}".strip()
+    return CorpusError(f"there is no column `{wanted}`; the columns are {listed}", path, line, hint=hint)
+
+
 def _has_row_names(row: Sequence[str], width: int) -> bool:
     """pandas leaves the first column of its header without a name."""
     return len(row) == width > 1 and not row[0].strip() and all(map(str.strip, row[1:]))
@@ -88,7 +118,7 @@ def places_of(wanted: str, names: Sequence[str]) -> list[int]:
     return exact or [place for place, name in enumerate(names) if name.strip().casefold() == wanted.strip().casefold()]
 
 
-def without_empty_end(records: Iterable[Record]) -> Iterator[Record]:
+def _without_empty_end(records: Iterable[Record]) -> Iterator[Record]:
     """An empty row keeps its number, but those below a table are none of its records."""
     first, count = Record(0), 0
     for record in records:

@@ -5,21 +5,25 @@ from __future__ import annotations
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, time
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 from grewpy_srl.corpus.notes import Notes
 from grewpy_srl.errors import CorpusError, Error
-from grewpy_srl.text.records.record import TITLE_ROWS, Columns, Record, without_empty_end
+from grewpy_srl.text.records.record import TITLE_ROWS, Columns, Table
+
+T = TypeVar("T")
 
 MAX_UNPACKED = 2_000_000_000
 
 
-def read_workbook(data: bytes, path: str, columns: Columns, notes: Notes) -> Iterator[Record]:
-    """Read every sheet that has the text's column. A record's line is its row."""
+def read_workbook(
+    data: bytes, path: str, columns: Columns, read: Callable[[Table], Iterator[T]], notes: Notes
+) -> Iterator[T]:
+    """Yield what `read` makes of each sheet whose header it does not refuse. A record's line is its row."""
     import openpyxl
 
     with _failures_named(path):
@@ -35,13 +39,14 @@ def read_workbook(data: bytes, path: str, columns: Columns, notes: Notes) -> Ite
                 if not any(map(any, top)):
                     continue
                 start = columns.header_among(top)
+                below = enumerate(chain(top[start + 1 :], rows), start + 2)
                 try:
-                    places = columns.find(top[start], path, start + 1)
+                    records = read(Table(path, start + 1, top[start], below))
                 except CorpusError as error:
                     refusals[sheet.title] = error
                     continue
-                was_read, below = True, enumerate(chain(top[start + 1 :], rows), start + 2)
-                yield from without_empty_end(places.record(cells, line) for line, cells in below)
+                was_read = True
+                yield from records
     for title, refusal in refusals.items():
         if not was_read:
             raise refusal
