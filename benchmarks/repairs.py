@@ -121,7 +121,7 @@ def main() -> None:
     options = parser.parse_args()
     labeller = Labeller()
     rules = labeller.rules
-    names = [rule.name for rule in rules.rules_named(options.show or REPAIRS)]
+    names = [rule.name for rule in rules.rules_named(options.show or REPAIRS) if rule.syntax.commands]
     fires: Counter[str] = Counter()
     repaired = defaultdict(list)
     for parse in (one for path in options.gold for one in parses(path, options.parses, labeller)):
