@@ -11,13 +11,12 @@ from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser
 from grewpy_srl.corpus.output import open_output
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import Error
-from grewpy_srl.labelling.clauses.words import read_forest
 from grewpy_srl.labelling.jobs import adapt
 from grewpy_srl.render.html import trace_page
 from grewpy_srl.render.trace import trace_view, why_view
-from grewpy_srl.workbench.notation import write_tree
-from grewpy_srl.workbench.trace import Tracer, select
-from grewpy_srl.workbench.why import explain
+from grewpy_srl.workbench.context_samples import write_samples
+from grewpy_srl.workbench.trace import Tracer
+from grewpy_srl.workbench.why import candidates, explain
 
 
 @click.command("trace")
@@ -26,11 +25,11 @@ from grewpy_srl.workbench.why import explain
 @click.option(
     "--limit", type=click.IntRange(1), default=10, show_default=True, help="Show this many sentences at most."
 )
-@click.option("--all", "every_step", is_flag=True, help="Show every step and every frame.")
+@click.option("--all", "every_step", is_flag=True, help="Show every step and frame, and what the sieves were given.")
 @click.option("--verb", metavar="WORD", help="Show all that concerns one word: its ID, form or lemma.")
 @click.option("--rule", metavar="NAME", help="Show every step of one rule or package.")
 @click.option("--why", metavar="RULE", help="Explain why this rule did not fire.")
-@click.option("--sample", is_flag=True, help="Print the tree as a line for a .samples file.")
+@click.option("--sample", is_flag=True, help="Print the trees as lines for a .samples file.")
 @click.option("--html", metavar="FILE", help="Write a page to step through.")
 @click.option("--grs", metavar="FILE", help="Trace this rule file, and not the labeller.")
 @common.config_option
@@ -41,7 +40,7 @@ from grewpy_srl.workbench.why import explain
 @text_options
 @labeller_options
 def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: str | None, **options: Any) -> None:
-    """Show what the rules did to a sentence, and how each verb got its roles."""
+    """Show how a sentence got its roles, referents and dates, and what each rule did."""
     verb, parser, strategy = options["verb"], make_parser(options), options["strategy"]
     if options["html"] and (options["why"] or options["rule"] or options["sample"]):
         raise click.UsageError("--html shows whole traces; leave out --why, --rule and --sample")
@@ -50,10 +49,11 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
             tracer = Tracer(RuleSet(options["grs"], options["config"], disable=options["disable"]), strategy)
         else:
             labeller = make_labeller(options)
-            tracer = Tracer(adapt(labeller, blocks, parser=parser) if options["adapt"] else labeller)
+            tracer = Tracer(adapt(labeller, blocks, parser=parser) if options["adapt"] else labeller, strategy)
         outputs.check_report("trace", options, options["html"] or output)
-        sentences = select(parser.sentences(blocks) if parser else blocks, ids)
-        found = tracer.search(sentences, verb, options["rule"])
+        names = {rule.name for rule in tracer.rules.rules_named(options["rule"])} if options["rule"] else None
+        documents = parser.documents(blocks.documents()) if parser else blocks.documents()
+        found = tracer.search(documents, ids, verb, names)
         shown = list(islice(found, max(limit, len(ids))))
         if next(found, None):
             common.say(f"Showing the first {len(shown)} sentence(s); choose with --sentence or --limit.")
@@ -66,16 +66,17 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
     traces = [trace for _, own in shown for trace in own]
     if options["sample"] or options["html"]:
         with open_output(options["html"] or output) as write:
-            samples = (f"sample {write_tree(read_forest(block))}\n" for block, _ in shown)
-            write("".join(samples) if options["sample"] else trace_page(traces))
-    elif options["why"]:
-        pairs = [explain(tracer, b, rule, verb) for b, _ in shown for rule in tracer.rules.rules_named(options["why"])]
-        data = [{"sent_id": trace.sent_id} | asdict(explanation) for trace, explanation in pairs]
-        common.emit(form, output, data, (part for pair in pairs for part in why_view(*pair)))
+            samples = write_samples(history for history, _ in shown)
+            write("".join(samples) if options["sample"] else trace_page(traces, tracer.rules))
+    elif name := options["why"]:
+        rules, meant = tracer.rules.rules_named(name), candidates(tracer.rules, name)
+        said = [(own[0], [one for r in rules for one in explain(tracer, h, own[0], r, verb)]) for h, own in shown]
+        data = [{"sent_id": trace.sent_id} | asdict(one) for trace, own in said for one in own]
+        common.emit(form, output, data, (part for pair in said for part in why_view(*pair, name, meant)))
     else:
-        names = [rule.name for rule in tracer.rules.rules_named(options["rule"])] if options["rule"] else None
         narrowed = [one for trace in traces if (one := trace.narrowed(verb, names))]
-        view = (part for one in narrowed for part in trace_view(one, options["every_step"] or bool(verb or names)))
+        in_full = options["every_step"]
+        view = (part for one in narrowed for part in trace_view(one, in_full or bool(verb or names), in_full))
         common.emit(form, output, [one.to_dict() for one in narrowed], view)
     for trace in traces:
         if trace.error:

@@ -40,6 +40,7 @@ MAY_BE_NAME, BEFORE_NAME, AFFIX, ASKED = "MayBeName", "BeforeName", "Affix", "As
 NAME, NOUN, PRONOUN, GROUP, TITLE = "name", "noun", "pronoun", "group", "title"
 BY_NAME, BY_AGREEMENT = "name", "agreement"
 
+SIEVES = "discourse.sieves"
 # What Python writes on the graph of a question, or reads off it, by the package of its sieves. Nodes also have the
 # features of their words, and an edge `discourse:x` of the sentence is `x` there. A feature that UD has too
 # is listed with its values.

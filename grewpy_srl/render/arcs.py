@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rich.console import RenderableType
 
 from grewpy_srl.render.terminal import PLACE, grid, text
-from grewpy_srl.workbench.trace import Arc, Word
+from grewpy_srl.workbench.steps import Arc, Word
 
 _MAX_LEVELS = 16
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
@@ -55,7 +55,7 @@ def arc_diagram(words: Sequence[Word], arcs: Sequence[Arc]) -> RenderableType:
             [
                 (line if width else "", PLACE),
                 word.id,
-                (_clipped(word.form), "bold"),
+                (clipped(word.form, 20), "bold"),
                 (word.tag, PLACE),
                 text(", ".join(incoming.get(word.id, ()))),
             ]
@@ -65,5 +65,5 @@ def arc_diagram(words: Sequence[Word], arcs: Sequence[Arc]) -> RenderableType:
     )
 
 
-def _clipped(form: str) -> str:
-    return form if len(form) <= 20 else form[:19] + "…"
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
+from grewpy_srl.labelling.results.objects import Argument, Modifier, Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.render.columns import Block
 from grewpy_srl.render.terminal import NOTE, PLACE, ROLE, VERB, Screen, View, grid, indented, text
@@ -16,46 +16,32 @@ def pretty(screen: Screen, sentence: Sentence) -> str:
 
 def sentence_view(sentence: Sentence) -> View:
     yield text((sentence.text, "bold"), "  ", (f"[{sentence.sent_id}]", PLACE))
-    for predicate in sentence.to_dict()["predicates"]:
-        yield indented(predicate_title(predicate))
-        yield from (indented(part, 4) for part in predicate_rows(predicate))
+    for predicate in sentence.predicates:
+        yield indented(_title(predicate))
+        yield from (indented(part, 4) for part in _rows(predicate, sentence.has_labels))
+    for phrase, meant in sentence.in_context:
+        yield indented(text((phrase.text, ROLE), " = ", meant))
     yield ""
 
 
-def predicate_title(predicate: dict[str, Any]) -> Block:
+def _title(predicate: Predicate) -> Block:
     about = [
-        predicate["class"] or ("not in the lexicon" if predicate["arguments"] else None),
-        predicate.get("sense"),
-        "passive" if predicate["voice"] == "passive" else None,
+        predicate.verb_class or ("not in the lexicon" if predicate.arguments else None),
+        predicate.sense,
+        "passive" if predicate.voice == "passive" else None,
+        "noun" if predicate.kind == "noun" else None,
+        "gapped" if predicate.gapped else None,
     ]
-    if predicate["kind"] == "noun":
-        about.append("noun")
-    if predicate.get("gapped"):
-        about.append("gapped")
-    return text((predicate["text"], VERB), "  ", (", ".join(filter(None, about)), PLACE))
+    return text((predicate.text, VERB), "  ", (", ".join(filter(None, about)), PLACE))
 
 
-def status_line(predicate: dict[str, Any]) -> str:
-    """Say what keeps an event from being the writer's plain assertion; nothing if it is one."""
-    notes = [] if predicate["status"] == "asserted" else [predicate["status"]]
-    if predicate["cue"]:
-        notes[0] += f" by “{predicate['cue']['text']}”"
-    if predicate["negated"]:
-        notes.append("negated")
-    if predicate["according_to"]:
-        notes.append(f"according to {predicate['according_to']['text']}")
-    return ", ".join(notes)
-
-
-def predicate_rows(predicate: dict[str, Any], *, sources: bool = False) -> Iterator[Block]:
-    rows: list[list[Any]] = []
-    for argument in predicate["arguments"]:
-        role = argument["role"] or " or ".join(argument.get("candidates", ())) + "?"
-        how = f"  {argument['source']}, {argument['confidence']:.2f}" if sources and argument["role"] else ""
-        rows.append([(role, ROLE if argument["role"] else NOTE), argument, text(argument["text"], (how, PLACE))])
-    rows += [[(f"({one['type']})", PLACE), one, one["text"]] for one in predicate["modifiers"]]
-    if status := status_line(predicate):
-        yield text(status, style=NOTE)
+def _rows(predicate: Predicate, has_labels: bool) -> Iterator[Block]:
+    rows: list[tuple[tuple[str, str], Argument | Modifier]] = [
+        ((one.role, ROLE) if one.role else (one.doubt, NOTE), one) for one in predicate.arguments
+    ]
+    rows += [((f"({one.type})", PLACE), one) for one in predicate.modifiers]
+    if predicate.standing:
+        yield text(predicate.standing, style=NOTE)
     if rows:
-        yield grid([role, *([part["label"] or ""] if "label" in part else []), phrase] for role, part, phrase in rows)
-    yield from (text(line, style="italic") for line in predicate.get("meaning", ()))
+        yield grid([role, *([part.label or ""] if has_labels else []), part.text] for role, part in rows)
+    yield from (text(line, style="italic") for line in predicate.meaning or ())

@@ -2,62 +2,92 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from rich.console import RenderableType
 from rich.rule import Rule
+from rich.text import Text
 
-from grewpy_srl.render.arcs import arc_diagram
+from grewpy_srl.render.arcs import arc_diagram, clipped
 from grewpy_srl.render.columns import Block
 from grewpy_srl.render.lexer import highlighted
-from grewpy_srl.render.roles import predicate_rows
-from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, VERB, View, grid, indented, short_path, text
-from grewpy_srl.workbench.trace import StepTrace, Trace
+from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, ROLE, VERB, View, grid, indented, short_path, text
+from grewpy_srl.workbench.answers import Answer
+from grewpy_srl.workbench.questions import QuestionTrace
+from grewpy_srl.workbench.steps import StepTrace
+from grewpy_srl.workbench.trace import Trace
 from grewpy_srl.workbench.verbs import FrameTrace, SlotTrace, VerbTrace
 from grewpy_srl.workbench.why import Explanation, Obstacle
 
 _CLASSES_SHOWN = 3
 _CHANGES_SHOWN = 6
+_PHRASE_SHOWN = 32
 Namer = Callable[[object], str]
 
 
-def trace_view(trace: Trace, every_step: bool = False) -> View:
-    """By default each rule is shown the first time that it fires in a stage, and each class by its best frame."""
+def trace_view(trace: Trace, every_step: bool = False, features: bool = False) -> View:
+    """By default each rule is shown the first time that it fires in a stage, and each class by its best frame.
+
+    With `features`, each question starts with its graph.
+    """
     word = _namer(trace)
-    yield from _heading(trace)
+    yield _heading(trace)
+    if trace.answers:
+        yield _rule("answer")
+        yield from _answers(trace.answers)
+        yield _rule("tree, after normalize" if trace.normalized else "tree")
+    yield _tree(trace)
     for stage, group in groupby(trace.steps, lambda step: step.stage):
-        yield _rule(stage or "rules")
         steps = list(group)
-        by_rule: dict[str, list[StepTrace]] = {}
-        for step in steps:
-            by_rule.setdefault(step.rule, []).append(step)
-        for same in ([step] for step in steps) if every_step else by_rule.values():
-            yield from _step(same, word, every_step)
-    if not trace.steps:
+        shown = [step for step in steps if every_step or step.number not in trace.folded]
+        yield _rule(stage or "rules")
+        yield from _steps(shown, word, every_step, f"{stage}.")
+        if len(shown) < len(steps):
+            yield text(f"    {len(steps) - len(shown)} step(s) made the tree above; --all shows them", style=PLACE)
+    if not trace.steps and not trace.questions:
         yield text("No rule fired.", style=NOTE)
     for verb in trace.verbs:
         yield from _verb(verb, word, every_step)
+    for question in trace.questions:
+        yield from _question(question, trace, word, every_step, features)
     yield ""
 
 
-def why_view(trace: Trace, explanation: Explanation) -> View:
+def why_view(trace: Trace, explanations: Sequence[Explanation], name: str, candidates: Sequence[str]) -> View:
+    """If the name that was asked about has several `candidates`, give each rule one line."""
     word = _namer(trace)
-    yield from _heading(trace)
-    yield _rule(f"why {explanation.rule}")
-    yield text((f"{short_path(explanation.file)}:{explanation.line}", PLACE), f": {explanation.summary}.")
-    for near in explanation.near:
-        yield ""
-        yield text(
-            ("Nearest match: " if near.obstacles else "Match: ", "bold"), _bound(near.bound, word) or "(no words)"
-        )
-        for obstacle in near.obstacles:
-            yield from map(indented, _obstacle(obstacle, word))
+    yield from (_heading(trace), _tree(trace))
+    if len(candidates) > 1:
+        yield _rule(f"why {name}")
+        yield text(f"`{name}` is ambiguous. For the details, give --why one of: {', '.join(candidates)}", style=NOTE)
+        for one in explanations:
+            yield from (indented(text((_subject(one), "bold"))), indented(text(one.summary), 4))
+    for one in explanations if len(candidates) <= 1 else ():
+        yield _rule(f"why {_subject(one)}")
+        yield text((f"{short_path(one.file)}:{one.line}", PLACE), f": {one.summary}.")
+        for near in one.near:
+            yield ""
+            title = "Nearest match: " if near.obstacles else "Match: "
+            yield text((title, "bold"), _bound(near.bound, word) or "(no words)")
+            for obstacle in near.obstacles:
+                yield from map(indented, _obstacle(obstacle, word))
     yield ""
+
+
+def _subject(one: Explanation) -> str:
+    return f"{one.rule}, on {_about(one.about)}" if one.about else one.rule
+
+
+def _about(phrase: Mapping[str, Any]) -> str:
+    return f"{clipped(phrase['text'], _PHRASE_SHOWN)}({phrase['head']})"
 
 
 def _namer(trace: Trace) -> Namer:
     forms = {"0": "ROOT"} | {word.id: word.form for word in trace.words}
+    for node in (node for question in trace.questions for node in question.nodes):
+        forms[node.id] = clipped(node.phrase["text"], _PHRASE_SHOWN) if node.phrase else "(new)"
     return lambda name: f"{forms.get(str(name), '')}({name})"
 
 
@@ -65,20 +95,68 @@ def _rule(title: str) -> Rule:
     return Rule(text("── ", (title, "bold")), align="left", style=PLACE)
 
 
-def _heading(trace: Trace) -> Iterator[RenderableType]:
-    yield text((trace.text, "bold"), "  ", (f"[{trace.sent_id}]", PLACE), (trace.note and f"  {trace.note}", NOTE))
-    yield arc_diagram([word for word in trace.words if word.id[0] != "+"], trace.arcs)
+def _heading(trace: Trace) -> Text:
+    return text((trace.text, "bold"), "  ", (f"[{trace.sent_id}]", PLACE), (trace.note and f"  {trace.note}", NOTE))
+
+
+def _tree(trace: Trace) -> RenderableType:
+    if trace.normalized:
+        return arc_diagram(trace.normalized.words, trace.normalized.arcs)
+    return arc_diagram([word for word in trace.words if word.id[0] != "+"], trace.arcs)
+
+
+def _answers(answers: Iterable[Answer]) -> Iterator[Block]:
+    for one in answers:
+        if one.kind == "predicate":
+            line, depth = text((f"{one.label}({one.word})", VERB), "  ", (one.note, PLACE)), 0
+        elif one.kind in ("reference", "date"):
+            meant = f" = {one.text}" if one.text else ""
+            line, depth = text((f"{one.label}({one.word})", ROLE), meant, "  ", (one.note, PLACE)), 0
+        else:
+            style = {"role": ROLE, "modifier": PLACE}.get(one.kind, NOTE)
+            line, depth = text((one.label, style), "  ", one.text, "  ", (one.note, PLACE)), 2
+        yield indented(line, depth)
+        if one.rules:
+            yield indented(text(" → ".join(rule.partition(".")[2] or rule for rule in one.rules), style=PLACE), 6)
+
+
+def _question(
+    question: QuestionTrace, trace: Trace, word: Namer, every_step: bool, features: bool
+) -> Iterator[RenderableType]:
+    def phrase(name: str, data: Mapping[str, Any]) -> Text:
+        elsewhere = data.get("sent_id", trace.sent_id) != trace.sent_id
+        return text(name, (f" [{data['sent_id']}]" if elsewhere else "", PLACE))
+
+    yield _rule(f"{question.sieves}: {_about(question.about)}")
+    if question.answer:
+        yield text(question.answer)
+    for rival in question.rivals:
+        yield grid([[("✗ ", BAD), text(phrase(_about(rival), rival), "  ", (rival["reason"], PLACE))]], gap=0)
+    for node in question.nodes if features else ():
+        yield indented(phrase(word(node.id), node.phrase or {}))
+        lines = [", ".join(f"{name}={value}" for name, value in sorted(node.features.items()))]
+        lines += [f"-[{arc.label}]-> {word(arc.target)}" for arc in question.arcs if arc.source == node.id]
+        yield from (indented(text(line, style=PLACE), 6) for line in lines)
+    yield from _steps(question.steps, word, every_step, f"discourse.{question.sieves}.")
+
+
+def _steps(steps: Sequence[StepTrace], word: Namer, every_step: bool, package: str) -> Iterator[RenderableType]:
+    by_rule: dict[str, list[StepTrace]] = {}
+    for step in steps:
+        by_rule.setdefault(step.rule, []).append(step)
+    for same in ([step] for step in steps) if every_step else by_rule.values():
+        yield from _step(same, word, every_step, package)
 
 
 def _bound(bound: Mapping[str, str], word: Namer) -> str:
     return "  ".join(f"{name}={word(value)}" for name, value in bound.items())
 
 
-def _step(steps: list[StepTrace], word: Namer, in_full: bool) -> Iterator[RenderableType]:
+def _step(steps: list[StepTrace], word: Namer, in_full: bool, package: str) -> Iterator[RenderableType]:
     step = steps[0]
-    name = step.rule.removeprefix(f"{step.stage}.")
+    name = step.rule.removeprefix(package)
     place = f"{short_path(step.file)}:{step.line}" if step.file else ""
-    yield text((f"{step.number:>3} ", PLACE), (name, "bold"), "  ", (place, PLACE))
+    yield grid([[(f"{step.number:>3}", PLACE), text((name, "bold"), "  ", (place, PLACE))]], gap=1)
     changes = [text(f"- {word(a.source)} -[{a.label}]-> {word(a.target)}", style=BAD) for a in step.removed]
     changes += [text(f"+ {word(a.source)} -[{a.label}]-> {word(a.target)}", style=GOOD) for a in step.added]
     changes += [text(f"* {word(node)} {what}", style=NOTE) for node, what in step.nodes]
@@ -124,7 +202,6 @@ def _verb(verb: VerbTrace, word: Namer, every_frame: bool) -> Iterator[Renderabl
         yield grid(
             [[("back-off", NOTE), f"{word(choice.head)}: the {choice.model} model has, for `{choice.key}`, {counts}"]]
         )
-    yield from map(indented, predicate_rows(verb.result, sources=True))
 
 
 def _slots(slots: list[SlotTrace], word: Namer) -> str:

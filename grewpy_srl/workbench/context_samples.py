@@ -1,14 +1,17 @@
-"""What a sample can expect of a sentence in its document: `refers She=Lind`, `source hid=she`, `date May=2024-05`."""
+"""Samples of a document, and what they can expect: `refers She=Lind`, `source hid=she`, `date May=2024-05`."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from grewpy_srl.corpus.dates import Dating
 from grewpy_srl.errors import CorpusError
+from grewpy_srl.labelling.clauses.words import read_forest
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.language.syntax import Place
+from grewpy_srl.workbench.history import History
+from grewpy_srl.workbench.notation import write_tree
 
 
 def _referent(sentence: Sentence, word: int) -> str | None:
@@ -33,6 +36,18 @@ def read_date(at: Place) -> str | None:
         return Dating(at.text).default
     except CorpusError as error:
         raise at.error(error.cause, "write it like 2024-05-15") from None
+
+
+def write_samples(sentences: Iterable[History]) -> Iterator[str]:
+    """Yield the lines of samples that expect nothing yet. Sentences that follow one another in a document are one."""
+    last = None
+    for one in sentences:
+        tree = write_tree(read_forest(one.block))
+        if last and one.after is last.block:
+            yield f"{one.block.opens or 'then'} {tree}\n"
+        else:
+            yield f"sample {tree}\n" + (f"  dated {one.date}\n" if one.date else "")
+        last = one
 
 
 def unmet(keyword: str, at: Place, sentence: Sentence, word: Callable[[str], int]) -> Iterator[tuple[str, str]]:

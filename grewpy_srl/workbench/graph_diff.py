@@ -13,7 +13,7 @@ from grewpy_srl.graph import Block, read_graph
 from grewpy_srl.graph.features import COLUMN_FEATURES
 from grewpy_srl.graph.graph import ANCHOR, CREATE, DESTROY, GAIN, LINK, LOSE, UNLINK
 from grewpy_srl.workbench.changes import Change, Diff, Heading
-from grewpy_srl.workbench.trace import word_id
+from grewpy_srl.workbench.steps import word_id
 
 KINDS = (
     *("edge gained", "edge lost", "edge relabelled", "edge reattached"),

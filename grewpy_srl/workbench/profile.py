@@ -7,12 +7,15 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+from grewpy_srl.corpus.inputs import documents_in
 from grewpy_srl.engine import RuleSet, Run
 from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.workbench.history import histories, restart, start
 from grewpy_srl.workbench.trace import Tracer
 
 
@@ -38,9 +41,9 @@ class Profile:
 
 
 def profile(subject: Labeller | RuleSet, corpus: Iterable[Block], strategy: str = "main") -> Profile:
-    """Run a strategy on a corpus, and time each rule."""
-    tracer = Tracer(subject)
-    timed, backward = copy.deepcopy(tracer.rules), copy.deepcopy(tracer.rules)
+    """Run a strategy on a corpus, and the sieves on the questions that it raises, and time each rule."""
+    rules = Tracer(subject).rules
+    timed, backward = copy.deepcopy(rules), copy.deepcopy(rules)
     backward.reverse_order()
     uses = {name: RuleUse(name, str(rule.at)) for name, rule in timed.rules.items()}
     for name, rule in timed.rules.items():
@@ -53,15 +56,20 @@ def profile(subject: Labeller | RuleSet, corpus: Iterable[Block], strategy: str 
         ):
             setattr(owner, part, _timed(getattr(owner, part), uses[name]))
     result = Profile()
-    for block in (block for block in corpus if block.number):
+    for history in (one for document in documents_in(corpus) for one in histories(subject, document)):
         result.sentences += 1
-        run, other = tracer.start(block), tracer.start(block)
-        next(timed.resume(run, strategy), None)
-        for name, count in Counter(step.rule.name for step in run.steps).items():
+        starts = [(partial(start, subject, history.block), strategy)]
+        starts += [(partial(restart, one), one.strategy) for one in history.questions if strategy == "main"]
+        fired, order_matters = Counter[str](), False
+        for fresh, own in starts:
+            next(timed.resume(run := fresh(), own), None)
+            fired.update(step.rule.name for step in run.steps)
+            order_matters |= not _same_result(backward, fresh(), run, own)
+        for name, count in fired.items():
             uses[name].fired += count
             uses[name].sentences += 1
-        if not _same_result(backward, other, run, strategy):
-            result.order_matters.append(block.sent_id)
+        if order_matters:
+            result.order_matters.append(history.block.sent_id)
     result.rules = sorted(uses.values(), key=lambda use: (-use.seconds, use.rule))
     return result
 

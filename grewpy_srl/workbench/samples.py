@@ -11,7 +11,7 @@ from pathlib import Path
 from grewpy_srl.cache import Memo
 from grewpy_srl.corpus.documents import Document
 from grewpy_srl.corpus.inputs import PathLike
-from grewpy_srl.engine import RuleSet, Run
+from grewpy_srl.engine import RuleSet, Step
 from grewpy_srl.engine.pattern import Pattern
 from grewpy_srl.engine.runtime import Failure as MatchFailure
 from grewpy_srl.errors import CorpusError, RewriteError, RuleError, did_you_mean
@@ -19,21 +19,23 @@ from grewpy_srl.graph import Block, Graph
 from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.pipeline import Pipeline
-from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.labelling.vocabulary import LABELS, ROLE
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.faults import raise_all
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import Scope, check_request, declared_nodes, feature_tests
 from grewpy_srl.language.parser import parse_request
 from grewpy_srl.language.session import Session
 from grewpy_srl.workbench.context_samples import IN_CONTEXT, read_date, unmet
+from grewpy_srl.workbench.history import History, Subject, histories
 from grewpy_srl.workbench.notation import read_tree
 from grewpy_srl.workbench.project import entry_points, files_in, load
 from grewpy_srl.workbench.spelling import Inventory
 from grewpy_srl.workbench.trace import Tracer
 
-KEYWORDS = ("sample", "has", "lacks", "roles", "leaves", "strat", "then", "paragraph", "dated", *IN_CONTEXT)
+_EXPECTATIONS = ("has", "lacks", "roles", "leaves", *IN_CONTEXT)
+KEYWORDS = ("sample", "then", "paragraph", "dated", "strat", *_EXPECTATIONS)
 _LINE = re.compile(r"^[ \t]*(?!%)(\S+)[ \t]*(.*?)[ \t]*$", re.MULTILINE)
 
 
@@ -57,7 +59,7 @@ class Sample:
 
     @property
     def text(self) -> str:
-        return " ".join(line.split("\t")[1] for line in self.block.text.split("\n"))
+        return " ".join(line.split("\t")[1] for one in self.document for line in one.block.text.split("\n"))
 
 
 @dataclass
@@ -76,36 +78,54 @@ class Outcome:
 
 
 def read_samples(path: PathLike, session: Session | None = None) -> list[Sample]:
-    file, samples, strategy = Loader(session=session).read(path), list[Sample](), "main"
+    """Return the samples of a file. One of several sentences is its last, which leads to the earlier ones."""
+    errors: list[RuleError] = []
+    samples = _read(path, session, errors)
+    raise_all(errors)
+    return samples
+
+
+def _read(path: PathLike, session: Session | None, errors: list[RuleError]) -> list[Sample]:
+    """Leave out each sample that has a line which cannot be read, and add to `errors`."""
+    file, samples, strategy, faulty = Loader(session=session).read(path), list[Sample](), "main", set[int]()
     for line in _LINE.finditer(file.text):
         keyword, at = line[1], s.Place(file, *line.span(2))
-        if keyword not in KEYWORDS:
-            hint = did_you_mean(keyword, KEYWORDS) or "a line starts with " + ", ".join(KEYWORDS) + " or %"
-            raise s.Place(file, *line.span(1)).error(f"unknown keyword `{keyword}`", hint)
-        if keyword == "strat":
-            strategy = at.text
-        elif keyword == "sample":
-            samples.append(Sample(at, read_tree(at), strategy))
-        elif not samples or not at.text:
-            raise at.error(f"`{keyword}` needs a `sample` line above it, and something to expect after it")
-        elif keyword in ("then", "paragraph"):
-            samples.append(Sample(at, read_tree(at), strategy, earlier=samples[-1]))
-            samples[-1].block.opens = "" if keyword == "then" else "paragraph"
-        elif keyword == "dated":
-            samples[-1].document[0].date = read_date(at)
-        else:
-            samples[-1].expectations.append((keyword, at))
-    samples = [
-        one
-        for one, following in zip(samples, [*samples[1:], None], strict=False)
-        if not (following and following.earlier)
-    ]
-    for sample in samples:
-        if not any(one.expectations for one in sample.document):
-            raise sample.at.error(
-                "the sample expects nothing", "add a line that starts with has, lacks, roles or leaves"
-            )
-    return samples
+        try:
+            if keyword not in KEYWORDS:
+                hint = did_you_mean(keyword, KEYWORDS) or "a line starts with " + ", ".join(KEYWORDS) + " or %"
+                raise s.Place(file, *line.span(1)).error(f"unknown keyword `{keyword}`", hint)
+            if keyword == "strat":
+                strategy = at.text
+            elif keyword == "sample":
+                samples.append(Sample(at, Block(""), strategy))
+                samples[-1].block = read_tree(at)
+            elif samples:
+                samples[-1] = _continued(samples[-1], keyword, at)
+            elif not faulty:
+                raise at.error(f"`{keyword}` needs a `sample` line above it")
+        except RuleError as error:
+            errors.append(error)
+            faulty.add(len(samples))
+    sound = [sample for number, sample in enumerate(samples, 1) if number not in faulty]
+    for first, *rest in (sample.document for sample in sound):
+        if not any(one.expectations for one in (first, *rest)):
+            hint = "add a line that starts with one of " + ", ".join(_EXPECTATIONS)
+            errors.append(first.at.error("the sample expects nothing", hint))
+    return sound
+
+
+def _continued(sample: Sample, keyword: str, at: s.Place) -> Sample:
+    """Return a sample with one more line."""
+    if not at.text:
+        raise at.error(f"`{keyword}` needs something after it")
+    if keyword in ("then", "paragraph"):
+        block = replace(read_tree(at), number=sample.block.number + 1, opens="" if keyword == "then" else "paragraph")
+        return Sample(at, block, sample.strategy, earlier=sample)
+    if keyword == "dated":
+        sample.document[0].date = read_date(at)
+    else:
+        sample.expectations.append((keyword, at))
+    return sample
 
 
 def run_samples(
@@ -124,48 +144,55 @@ def run_samples(
             else Labeller(Pipeline(settings or Settings(), Loader(session=session)))
         )
     )
-    outcomes = [
-        Outcome(sample, list(_run(sample, subjects[entries.get(file.with_suffix(".grs"))])))
-        for file in files
-        for sample in read_samples(file, session)
-    ]
+    outcomes, errors = list[Outcome](), list[RuleError]()
+    for file in files:
+        own: list[RuleError] = []
+        for sample in _read(file, session, own):
+            outcomes.append(Outcome(sample, list(_run(sample, subjects[entries.get(file.with_suffix(".grs"))], own))))
+        errors += sorted(own, key=lambda error: error.line)
+    raise_all(errors)
     if not outcomes:
         raise RuleError("there are no samples", ", ".join(map(str, paths)), hint="put them in x.samples, beside x.grs")
     return outcomes
 
 
-def _run(sample: Sample, subject: Labeller | RuleSet) -> Iterator[Failure]:
+def _run(sample: Sample, subject: Subject, errors: list[RuleError]) -> Iterator[Failure]:
+    """Add to `errors` each expectation that cannot be read."""
     if isinstance(subject, Labeller) and sample.strategy != "main":
         subject = Labeller(Pipeline(replace(subject.settings, strategy=sample.strategy), subject.pipeline.loader))
-    tracer, parts = Tracer(subject), sample.document
-    sentences: list[Sentence] = []
+    parts = sample.document
     try:
-        runs = [tracer.start(part.block) for part in parts]
-        if isinstance(subject, Labeller):
-            for number, part in enumerate(parts, 1):
-                part.block.number = number
-            alone = [subject.report(subject.analyser.analyse(run)) for run in runs]
-            sentences = list(subject.in_context(Document(None, alone, date=parts[0].date)))
-        for run in runs if isinstance(subject, RuleSet) else ():
-            if next(tracer.rules.resume(run, sample.strategy), None) is None:
-                run.undo(0)
+        read = list(histories(subject, Document(None, [part.block for part in parts], date=parts[0].date)))
+        for history in read:
+            if history.error:
+                raise history.error
+            if isinstance(subject, RuleSet) and next(subject.resume(history.run, sample.strategy), None) is None:
+                history.run.undo(0)
     except (RewriteError, CorpusError) as error:
         yield Failure("error", sample.at, "a result", str(error).split("\n"))
         return
-    for index, (part, run) in enumerate(zip(parts, runs, strict=True)):
-        graph = sentences[index].graph if sentences and part.expectations else run.graph
+    for part, history in zip(parts, read, strict=True):
         for keyword, at in part.expectations:
-            if keyword == "leaves":
-                yield from _leaves(run, tracer.rules, at)
-            elif keyword == "roles":
-                yield from _roles(graph, at)
-            elif keyword not in IN_CONTEXT:
-                yield from _clauses(graph, at, keyword == "has", subject)
-            elif not sentences:
-                raise at.error(f"`{keyword}` needs a labelling pipeline")
-            else:
-                for kind, found in unmet(keyword, at, sentences[index], partial(_word, graph, at=at)):
-                    yield Failure(kind, at, f"{keyword} {at.text}", [found])
+            try:
+                yield from _unmet(keyword, at, history, subject)
+            except RuleError as error:
+                errors.append(error)
+
+
+def _unmet(keyword: str, at: s.Place, history: History, subject: Subject) -> Iterator[Failure]:
+    sentence = history.sentence
+    graph = sentence.graph if sentence else history.run.graph
+    if keyword == "leaves":
+        yield from _leaves(history.steps, Tracer(subject).rules, at)
+    elif keyword == "roles":
+        yield from _roles(graph, at)
+    elif keyword not in IN_CONTEXT:
+        yield from _clauses(graph, at, keyword == "has", subject)
+    elif not sentence:
+        raise at.error(f"`{keyword}` needs a labelling pipeline")
+    else:
+        for kind, found in unmet(keyword, at, sentence, partial(_word, graph, at=at)):
+            yield Failure(kind, at, f"{keyword} {at.text}", [found])
 
 
 def _names(graph: Graph) -> dict[str, int]:
@@ -191,12 +218,12 @@ def _word(graph: Graph, name: str, at: s.Place) -> int:
     return names[name]
 
 
-def _leaves(run: Run, rules: RuleSet, at: s.Place) -> Iterator[Failure]:
+def _leaves(steps: Iterable[Step], rules: RuleSet, at: s.Place) -> Iterator[Failure]:
     try:
         named = [rule for name in at.text.replace(",", " ").split() for rule in rules.rules_named(name)]
     except RuleError as error:
         raise at.error(error.cause, error.hint) from None
-    if fired := [f"{step.rule.name} fired ({step.rule.at})" for step in run.steps if step.rule in named]:
+    if fired := [f"{step.rule.name} fired ({step.rule.at})" for step in steps if step.rule in named]:
         yield Failure("noisy", at, f"leaves {at.text}", list(dict.fromkeys(fired)))
 
 

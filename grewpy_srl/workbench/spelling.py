@@ -80,7 +80,7 @@ class Inventory:
         self.has_universal_tags = True
         if lexicon is None:
             self._adopt_tagset(corpus or Usage(), Usage.in_tests(rules))
-        self.sieves = rules.reachable("discourse.sieves") if lexicon else set()
+        self.sieves = rules.reachable(v.SIEVES) if lexicon else set()
         """The rules that work on questions, and see no tree."""
         self.families = set(v.FAMILIES)
         if lexicon:

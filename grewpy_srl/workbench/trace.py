@@ -2,60 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
-from grewpy_srl.engine import Match, RuleSet, Run, Step
+from grewpy_srl.corpus.documents import Document
+from grewpy_srl.engine import RuleSet, Run, Step
 from grewpy_srl.errors import CorpusError, Error, RewriteError
-from grewpy_srl.graph import Block, Graph, read_graph
-from grewpy_srl.graph.graph import CREATE, DESTROY, GAIN, LINK, LOSE, PLACE, UNLINK, Change
+from grewpy_srl.graph import Block
+from grewpy_srl.graph.graph import CREATE, GAIN
 from grewpy_srl.graph.reader import ID, UPOS, XPOS
 from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.vocabulary import STAGES
+from grewpy_srl.workbench.answers import Answer, trace_answers
+from grewpy_srl.workbench.history import History, Subject, histories
+from grewpy_srl.workbench.questions import QuestionTrace, trace_questions
+from grewpy_srl.workbench.steps import MAX_FAILED_STEPS, Arc, StepTrace, Word, trace_steps, with_changes, word_id
 from grewpy_srl.workbench.verbs import VerbTrace, trace_verbs
 
 MAX_RESULTS = 10
-MAX_FAILED_STEPS = 200
+_INPUT = "input"
 
 
 @dataclass
-class Word:
-    id: str
-    form: str
-    lemma: str
-    tag: str
-
-
-@dataclass(frozen=True)
-class Arc:
-    source: str
-    label: str
-    target: str
-
-
-@dataclass
-class FeatureChange:
-    word: str
-    name: str
-    old: str | None
-    new: str | None
-
-
-@dataclass
-class StepTrace:
-    number: int
-    stage: str
-    rule: str
-    file: str
-    line: int
-    bound: dict[str, str]
-    """The word that each name of the pattern stands for."""
-    added: list[Arc] = field(default_factory=list)
-    removed: list[Arc] = field(default_factory=list)
-    features: list[FeatureChange] = field(default_factory=list)
-    nodes: list[tuple[str, str]] = field(default_factory=list)
-    """A word, and whether it was `added`, `deleted` or `moved`."""
+class Tree:
+    words: list[Word]
+    arcs: list[Arc]
 
 
 @dataclass
@@ -69,6 +44,12 @@ class Trace:
     verbs: list[VerbTrace] = field(default_factory=list)
     note: str = ""
     error: str = ""
+    answers: list[Answer] = field(default_factory=list)
+    normalized: Tree | None = None
+    """The tree that the stages after `normalize` saw, if that changed it."""
+    folded: list[int] = field(default_factory=list)
+    """The numbers of that stage's steps, but for those of extra rules."""
+    questions: list[QuestionTrace] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -78,55 +59,53 @@ class Trace:
         by_id = {word.id for word in self.words if word.id == name}
         return by_id or {word.id for word in self.words if name.lower() in (word.form.lower(), word.lemma.lower())}
 
-    def narrowed(self, verb: str | None = None, rules: Iterable[str] | None = None) -> Trace | None:
+    def narrowed(self, verb: str | None = None, rules: Collection[str] | None = None) -> Trace | None:
         """Keep what concerns one word, or some rules. Return None if that leaves nothing."""
-        steps, verbs = self.steps, self.verbs
+        trace = replace(self)
         if verb:
             if not (ids := self.words_named(verb)):
                 return None
-            steps = [step for step in steps if not ids.isdisjoint(step.bound.values())]
-            verbs = [one for one in verbs if str(one.id) in ids]
+            trace.steps = [step for step in self.steps if not ids.isdisjoint(step.bound.values())]
+            trace.verbs = [one for one in self.verbs if str(one.id) in ids]
+            trace.answers = [one for one in self.answers if str(one.word) in ids]
+            trace.questions = [one for one in self.questions if one.concerns(ids)]
         if rules is not None:
-            names = set(rules)
-            steps, verbs = [step for step in steps if step.rule in names], verbs if verb else []
-            if not steps:
+            trace.steps = [step for step in trace.steps if step.rule in rules]
+            own = (replace(one, steps=[step for step in one.steps if step.rule in rules]) for one in trace.questions)
+            trace.questions = [one for one in own if one.steps]
+            if not verb:
+                trace.verbs, trace.answers = [], []
+            if not trace.steps and not trace.questions:
                 return None
-        return Trace(self.sent_id, self.text, self.words, self.arcs, steps, verbs, self.note, self.error)
+        return trace
 
 
 @dataclass
 class Tracer:
     """Runs a labeller, or any rule set with one of its strategies."""
 
-    subject: Labeller | RuleSet
+    subject: Subject
     strategy: str = "main"
 
     @property
     def rules(self) -> RuleSet:
         return self.subject.rules if isinstance(self.subject, Labeller) else self.subject
 
-    def start(self, block: Block) -> Run:
-        return Run(
-            self.subject.analyser.read(block)
-            if isinstance(self.subject, Labeller)
-            else read_graph(block, self.rules.config)
-        )
+    def trace(self, block: Block) -> list[Trace]:
+        """Trace a sentence that stands alone."""
+        return self.traces(next(histories(self.subject, Document(None, [block]))))
 
-    def trace(self, block: Block, run: Run | None = None) -> list[Trace]:
+    def traces(self, history: History) -> list[Trace]:
         """Return a trace for each result. If the rules fail, it shows the steps that led there."""
-        run = run or self.start(block)
+        if isinstance(self.subject, Labeller):
+            return [_labelled(self.subject, history)]
+        run, traces = history.run, []
         try:
-            if isinstance(self.subject, Labeller):
-                analysis = self.subject.analyser.analyse(run)
-                trace = _trace(run, run.steps)
-                trace.verbs = trace_verbs(self.subject, analysis)
-                return [trace]
-            traces = []
             for _ in self.subject.resume(run, self.strategy):
                 traces.append(_trace(run, run.steps))
                 if len(traces) == MAX_RESULTS:
                     break
-        except (RewriteError, CorpusError) as error:
+        except RewriteError as error:
             return [_failed(run, error)]
         for number, trace in enumerate(traces, 1) if len(traces) > 1 else ():
             trace.note = f"result {number} of {len(traces)}" + (" or more" if len(traces) == MAX_RESULTS else "")
@@ -136,37 +115,84 @@ class Tracer:
         return traces
 
     def search(
-        self, blocks: Iterable[Block], word: str | None = None, rule: str | None = None
-    ) -> Iterator[tuple[Block, list[Trace]]]:
-        """Yield the sentences that have a word, or in which a rule or a package fires, each with its traces."""
-        names = [one.name for one in self.rules.rules_named(rule)] if rule else None
-        for block in blocks:
-            traces = self.trace(block) if word is None or word.lower() in block.text.lower() else []
-            if any(trace.narrowed(word, names) for trace in traces):
-                yield block, traces
+        self,
+        documents: Iterable[Document[Block]],
+        sentences: Sequence[str] = (),
+        word: str | None = None,
+        rules: Collection[str] | None = None,
+    ) -> Iterator[tuple[History, list[Trace]]]:
+        """Yield the sentences that have a word, and in which one of some rules fires, each with its traces."""
+        for history in self._select(documents, sentences, word or ""):
+            if rules is None or not history.sentence or any(step.rule.name in rules for step in history.steps):
+                traces = self.traces(history)
+                if any(trace.narrowed(word, rules) for trace in traces):
+                    yield history, traces
+
+    def _select(self, documents: Iterable[Document[Block]], sentences: Sequence[str], word: str) -> Iterator[History]:
+        """Yield the sentences with these IDs or, failing that, these numbers in their file. With none, yield all."""
+        missing, numbered = set(sentences), dict[str, History | None]()
+
+        def is_named(block: Block) -> bool:
+            return not sentences or block.sent_id in sentences
+
+        def is_wanted(block: Block) -> bool:
+            if is_named(block):
+                missing.discard(block.sent_id)
+            elif (number := str(block.number)) in missing and number not in numbered:
+                numbered[number] = None
+            else:
+                return False
+            return word.lower() in block.text.lower()
+
+        for document in documents:
+            for history in histories(self.subject, document, is_wanted):
+                if is_named(history.block):
+                    yield history
+                else:
+                    numbered[str(history.block.number)] = history
+        if unknown := missing - numbered.keys():
+            raise CorpusError(
+                f"there is no sentence `{min(unknown)}`", hint="give a sent_id, or a number counted from 1"
+            )
+        yield from (one for number, one in numbered.items() if one and number in missing)
 
 
-def select(blocks: Iterable[Block], sentences: Sequence[str]) -> Iterator[Block]:
-    """Yield the sentences with these IDs or, failing that, these numbers in their file. With none, yield all."""
-    missing, numbered = set(sentences), dict[str, Block]()
-    for block in blocks:
-        if block.number and (not sentences or block.sent_id in sentences):
-            missing.discard(block.sent_id)
-            yield block
-        elif block.number and str(block.number) in missing:
-            numbered.setdefault(str(block.number), block)
-    for name in sorted(missing):
-        if name not in numbered:
-            raise CorpusError(f"there is no sentence `{name}`", hint="give a sent_id, or a number counted from 1")
-        yield numbered[name]
+def _labelled(labeller: Labeller, history: History) -> Trace:
+    run, analysis, sentence = history.run, history.analysis, history.sentence
+    if not (analysis and sentence):
+        return _failed(run, history.error)
+    trace = _trace(run, run.steps)
+    if early := list(takewhile(lambda step: step.stage in (_INPUT, STAGES[0]), trace.steps)):
+        extra = {rule.name for rule in labeller.rules.extra_rules}
+        trace.normalized = _after(early, trace)
+        trace.folded = [step.number for step in early if step.stage != _INPUT and step.rule not in extra]
+    verbs = analysis.predicates(labeller.settings.labels)
+    trace.verbs = trace_verbs(labeller, analysis, sentence)
+    trace.answers = trace_answers(history, sentence, (verb.clause for verb in verbs), trace.folded)
+    trace.questions = list(trace_questions(history.questions, len(run.steps) + 1, bool(history.error)))
+    trace.error = str(history.error or "")
+    return trace
 
 
-def word_id(graph: Graph, node: int) -> str:
-    rows = source_of(graph).rows
-    return "0" if node == 0 else rows[node - 1][ID] if node <= len(rows) else f"+{node - len(rows)}"
+def _after(steps: Iterable[StepTrace], trace: Trace) -> Tree:
+    words = {word.id: replace(word) for word in trace.words if word.id[0] != "+"}
+    arcs, shown = dict.fromkeys(trace.arcs), {"form": "form", "lemma": "lemma", "upos": "tag"}
+    for step in steps:
+        for arc in step.removed:
+            del arcs[arc]
+        arcs |= dict.fromkeys(step.added)
+        for name, what in step.nodes:
+            if what == "added":
+                words[name] = Word(name, "(new)", "", "")
+            elif what == "deleted":
+                words.pop(name, None)
+        for change in step.features:
+            if change.name in shown and change.word in words:
+                setattr(words[change.word], shown[change.name], change.new or "")
+    return Tree(list(words.values()), list(arcs))
 
 
-def _failed(run: Run, error: Error) -> Trace:
+def _failed(run: Run, error: Error | None) -> Trace:
     trace = _trace(run, run.steps[:MAX_FAILED_STEPS])
     trace.error = str(error)
     return trace
@@ -174,6 +200,7 @@ def _failed(run: Run, error: Error) -> Trace:
 
 def _trace(run: Run, steps: Sequence[Step]) -> Trace:
     graph, source = run.graph, source_of(run.graph)
+    id_of = partial(word_id, graph)
     words = [
         Word(row[ID], features["form"], features.get("lemma", ""), row[UPOS] if row[UPOS] != "_" else row[XPOS])
         for row, features in zip(source.rows, source.features, strict=True)
@@ -182,51 +209,11 @@ def _trace(run: Run, steps: Sequence[Step]) -> Trace:
     added: dict[str, Word] = {}
     for kind, name, node, value in graph.journal[: steps[-1].end if steps else 0]:
         if kind == CREATE:
-            added[word_id(graph, node)] = Word(word_id(graph, node), "(new)", "", "")
-        elif kind == GAIN and name == "form" and word_id(graph, node) in added:
-            added[word_id(graph, node)].form = value
-    arcs = [_arc(graph, *edge) for edge in source.edges]
-    traced = [_step(graph, number, step) for number, step in enumerate(steps, 1)]
+            added[id_of(node)] = Word(id_of(node), "(new)", "", "")
+        elif kind == GAIN and name == "form" and id_of(node) in added:
+            added[id_of(node)].form = value
+    arcs = [Arc(id_of(head), graph.config.text(label), id_of(node)) for head, label, node in source.edges]
+    traced = trace_steps(graph, steps, id_of)
     if mended := graph.journal[: run.steps[0].start if run.steps else None]:
-        lemmas = StepTrace(0, "input", "lemmas from forms", "", 0, {})
-        traced.insert(0, _with_changes(graph, lemmas, mended))
+        traced.insert(0, with_changes(graph, StepTrace(0, _INPUT, "lemmas from forms", "", 0, {}), mended, id_of))
     return Trace(source.block.sent_id, text, [*words, *added.values()], arcs, traced)
-
-
-def _arc(graph: Graph, source: int, label: str, target: int) -> Arc:
-    return Arc(word_id(graph, source), graph.config.text(label), word_id(graph, target))
-
-
-def _step(graph: Graph, number: int, step: Step) -> StepTrace:
-    rule = step.rule
-    bound = {name: word_id(graph, node) for name, node in Match.of(rule.pattern, graph, step.binding).nodes.items()}
-    trace = StepTrace(
-        number, rule.name.rpartition(".")[0].partition(".")[0], rule.name, rule.at.file.path, rule.at.line, bound
-    )
-    return _with_changes(graph, trace, graph.journal[step.start : step.end])
-
-
-def _with_changes(graph: Graph, trace: StepTrace, changes: Iterable[Change]) -> StepTrace:
-    features: dict[tuple[str, str], FeatureChange] = {}
-    nodes: dict[str, str] = {}
-    for kind, name, node, other in changes:
-        word = word_id(graph, node)
-        if kind in (LINK, UNLINK):
-            arc, (same, opposite) = (
-                _arc(graph, node, name, other),
-                (trace.added, trace.removed)[:: 1 if kind == LINK else -1],
-            )
-            if arc in opposite:
-                opposite.remove(arc)
-            else:
-                same.append(arc)
-        elif kind in (GAIN, LOSE):
-            change = features.setdefault((word, name), FeatureChange(word, name, other if kind == LOSE else None, None))
-            change.new = other if kind == GAIN else None
-        elif kind >= PLACE:
-            nodes.setdefault(word, "moved")
-        else:
-            nodes[word] = "deleted" if kind == DESTROY else "added"
-    trace.features = [one for one in features.values() if one.old != one.new and nodes.get(one.word) != "deleted"]
-    trace.nodes = list(nodes.items())
-    return trace

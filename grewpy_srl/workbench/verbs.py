@@ -11,6 +11,7 @@ from grewpy_srl.labelling.clauses.clause import Clause
 from grewpy_srl.labelling.frames.matching import BORROWED, LOOSE, MARKED
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.labelling.results.sentence import Sentence
 
 
 @dataclass
@@ -67,8 +68,7 @@ class VerbTrace:
     """The predicate, as in JSON Lines."""
 
 
-def trace_verbs(labeller: Labeller, analysis: Analysis) -> list[VerbTrace]:
-    sentence = labeller.report(analysis)
+def trace_verbs(labeller: Labeller, analysis: Analysis, sentence: Sentence) -> list[VerbTrace]:
     pairs = zip(analysis.predicates(labeller.settings.labels), sentence.predicates, strict=True)
     return [_verb(labeller, analysis, verb, predicate, sentence.has_labels) for verb, predicate in pairs]
 

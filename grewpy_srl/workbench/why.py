@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from functools import partial
+from itertools import combinations, islice
+from typing import Any
 
-from grewpy_srl.engine import Match, Rule
+from grewpy_srl.engine import Match, Rule, RuleSet, Run
 from grewpy_srl.engine.pattern import Pattern
 from grewpy_srl.engine.runtime import Failure
-from grewpy_srl.graph import Block, Graph
+from grewpy_srl.errors import RewriteError
+from grewpy_srl.graph import Graph
+from grewpy_srl.labelling.vocabulary import SIEVES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope, feature_tests, mentions
 from grewpy_srl.language.renaming import as_written
 from grewpy_srl.language.tree import Tree
-from grewpy_srl.workbench.trace import Trace, Tracer, word_id
+from grewpy_srl.workbench.history import History, restart, start
+from grewpy_srl.workbench.steps import Naming, StepTrace, word_id
+from grewpy_srl.workbench.trace import MAX_RESULTS, Trace, Tracer
 
 _SHOWN, _MAX_MATCHES = 3, 50
 # Parts of a pattern are matched without the clauses that tie them together, so the search must be kept small.
@@ -57,29 +64,64 @@ class Explanation:
     line: int
     summary: str
     near: list[NearMatch] = field(default_factory=list)
+    about: dict[str, Any] | None = None
+    """For a sieve, the phrase that the question is about."""
 
 
-def explain(tracer: Tracer, block: Block, rule: Rule, word: str | None = None) -> tuple[Trace, Explanation]:
-    """With `word` (an ID, a form or a lemma), look only at matches that hold that word."""
-    run, states = tracer.start(block), list[Graph]()
+def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: str | None = None) -> list[Explanation]:
+    """With `word` (an ID, a form or a lemma), look only at matches that hold it, or at the questions about it.
+
+    A sieve has an explanation for each question that it is run on.
+    """
+    rules, ids = tracer.rules, trace.words_named(word) if word else None
+    blank = Explanation(rule.name, rule.at.file.path, rule.at.line, "")
+    if rule.name in rules.disabled:
+        return [replace(blank, summary="it is disabled")]
+    if not (history.sentence and rule.name in rules.reachable(SIEVES) - rules.reachable(tracer.strategy)):
+        run = start(tracer.subject, history.block)
+        search = _Search(rule, ids, rules.tree, partial(word_id, run.graph), {})
+        return [_explained(blank, search, trace.steps, run, rules.resume(run, tracer.strategy))]
+    found = []
+    for question, own in zip(history.questions, trace.questions, strict=False):
+        if rule.name in rules.reachable(question.strategy) and (ids is None or own.concerns(ids)):
+            run, texts = restart(question), {node: phrase.text for node, phrase in question.phrases.items()}
+            search = _Search(rule, None, rules.tree, own.id_of, texts)
+            about = replace(blank, about=own.about)
+            found.append(_explained(about, search, own.steps, run, rules.resume(run, question.strategy)))
+    return found or [
+        replace(
+            blank, summary=f"it is a sieve, and no question of its kind is about this {'word' if word else 'sentence'}"
+        )
+    ]
+
+
+def _explained(
+    result: Explanation, search: _Search, steps: Iterable[StepTrace], run: Run, results: Iterator[Run]
+) -> Explanation:
+    """If the rule is not among the `steps`, take them again on a new run, and look at the graph at each try."""
+    rule, ids, states = search.rule, search.ids, list[Graph]()
 
     def visit(rules: Sequence[Rule]) -> None:
         if rule in rules and len(states) < 50:
             states.append(run.graph.copy())
 
-    run.on_visit = visit
-    trace = tracer.trace(block, run)[0]
-    ids = trace.words_named(word) if word else None
-    result = Explanation(rule.name, rule.at.file.path, rule.at.line, "")
-    fired = [step for step in trace.steps if step.rule == rule.name and (ids is None or ids & set(step.bound.values()))]
+    fired = [step for step in steps if step.rule == rule.name and (ids is None or set(step.bound.values()) & {*ids})]
     if fired:
         result.summary = f"it did fire, at step {', '.join(str(step.number) for step in fired)}"
         result.near = [NearMatch(step.bound, []) for step in fired[:_SHOWN]]
-    elif rule.name in tracer.rules.disabled:
-        result.summary = "it is disabled"
-    else:
-        _diagnose(result, _Search(rule, ids, tracer.rules.tree), states, run.graph)
-    return trace, result
+        return result
+    run.on_visit = visit
+    with suppress(RewriteError):  # The trace has it.
+        list(islice(results, MAX_RESULTS))
+    _diagnose(result, search, states, run.graph)
+    return result
+
+
+def candidates(rules: RuleSet, name: str) -> list[str]:
+    """Return the full name of each rule or package that a name may stand for."""
+    full = (f".{rule.name}." for rule in rules.rules_named(name))
+    found = list(dict.fromkeys(one[1 : one.rindex(f".{name}.") + len(name) + 1] for one in full))
+    return [name] if name in found else found
 
 
 def _diagnose(result: Explanation, search: _Search, states: list[Graph], final: Graph) -> None:
@@ -109,8 +151,11 @@ def _diagnose(result: Explanation, search: _Search, states: list[Graph], final: 
 
 
 class _Search:
-    def __init__(self, rule: Rule, ids: Collection[str] | None, tree: Tree) -> None:
-        self.rule, self.ids = rule, ids
+    def __init__(
+        self, rule: Rule, ids: Collection[str] | None, tree: Tree, id_of: Naming, texts: Mapping[int, str]
+    ) -> None:
+        """A node is spelled as in `texts`, or else by its form."""
+        self.rule, self.ids, self.id_of, self.texts = rule, ids, id_of, texts
         self.named: list[s.NamedPattern | s.Rule] = [*tree.patterns, *tree.cases_beside(rule.name)]
         self.atoms = list(_atoms(rule.syntax.request.clauses))
 
@@ -174,16 +219,14 @@ class _Search:
                 yield self._obstacle(kind, at, extensions[0], clauses, part)
 
     def _failures(self, match: Match, held: Sequence[s.Clause], block: s.Filter) -> Iterator[Obstacle]:
-        """A `with` is blamed as a whole. In a named pattern, it is the first clause that cannot hold."""
-        if block.origin == "block" and not block.filters and self._place(block) == block.at:
-            yield self._obstacle("with", block.at, match, block.clauses)
-            return
+        """Blame the first clause of a `with`, or of a named pattern, that cannot hold."""
         atoms = list(_atoms(block.clauses))
         whole, best = Scope().extended([*held, *atoms]), match
         for count, atom in enumerate(atoms, 1):
             found = self._find(match.graph, _self_contained([*held, *atoms[:count]], whole), fixed=match)
             if not found:
-                yield self._obstacle("clause", atom.at, best, [atom], match)
+                is_own = block.origin == "block" and block.at.contains(atom.at)
+                yield self._obstacle("with" if is_own else "clause", atom.at, best, [atom], match)
                 return
             best = found[0]
         yield from self._vetoes(best, [*held, *atoms], block.filters)
@@ -197,9 +240,13 @@ class _Search:
     ) -> Obstacle:
         """The nodes that a match has beyond the `outer` one are the block's own."""
         graph, source = match.graph, at.file.text.split("\n")[at.line - 1]
-        facts = "; ".join(filter(None, (_found(graph, match, one) for one in _atoms(clauses))))
+
+        def word(node: int) -> str:
+            return f"{self.texts.get(node) or graph.features[node].get('form', '')}({self.id_of(node)})"
+
+        facts = "; ".join(filter(None, (_found(graph, match, one, word) for one in _atoms(clauses))))
         own = {as_written(name): node for name, node in match.nodes.items() if name not in (outer or match).nodes}
-        bound = {name: word_id(graph, node) for name, node in own.items()}
+        bound = {name: self.id_of(node) for name, node in own.items()}
         holders = (one for one in self.named if isinstance(one, s.Rule) == (kind == "case") and one.at.contains(at))
         name = next((one.name for one in holders), "")
         return Obstacle(kind, at.text, at.file.path, at.line, at.column, source, facts, bound, name)
@@ -216,12 +263,10 @@ class _Search:
         found = (Match.of(pattern, graph, binding) for binding in bindings)
         if fixed:
             return [one for one in found if fixed.edges.items() <= one.edges.items()]
-        return [
-            one for one in found if self.ids is None or any(word_id(graph, n) in self.ids for n in one.nodes.values())
-        ]
+        return [one for one in found if self.ids is None or any(self.id_of(n) in self.ids for n in one.nodes.values())]
 
     def _near(self, match: Match, obstacles: list[Obstacle]) -> NearMatch:
-        return NearMatch({name: word_id(match.graph, node) for name, node in match.nodes.items()}, obstacles)
+        return NearMatch({name: self.id_of(node) for name, node in match.nodes.items()}, obstacles)
 
 
 def _atoms(clauses: Sequence[s.Clause]) -> Iterator[s.Clause]:
@@ -240,12 +285,8 @@ def _self_contained(clauses: Sequence[s.Clause], whole: Scope) -> list[s.Clause]
     return [clause for clause in clauses if missing.isdisjoint(mentions(clause, whole))]
 
 
-def _found(graph: Graph, match: Match, clause: s.Clause) -> str:
+def _found(graph: Graph, match: Match, clause: s.Clause, word: Callable[[int], str]) -> str:
     """Say what the words have, where a clause asks about them."""
-
-    def word(node: int) -> str:
-        return f"{graph.features[node].get('form', '')}({word_id(graph, node)})"
-
     nodes, facts = match.nodes, []
     for owner, test in feature_tests(clause):
         for name, feature in [(owner, test.name), *([test.expected] if isinstance(test.expected, s.Field) else [])]:

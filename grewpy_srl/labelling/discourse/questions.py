@@ -26,6 +26,8 @@ class Question:
         """What each node stands for."""
         self.answer = ""
         """For a trace: what came of it."""
+        self.chosen: Phrase | None = None
+        """For a trace: the phrase of the node that won, if one did. The steps on the others are no grounds for it."""
         self.rivals: list[tuple[Phrase, str]] = []
         """For a trace: what else might have been the answer, and why it was not."""
 

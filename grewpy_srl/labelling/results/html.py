@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from zlib import crc32
 
-from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.labelling.results.objects import Phrase, Predicate
 
 _LINE = '<div style="line-height:2.1">{}</div>'
 _MARK = '<span style="background:{};border-radius:.3em;padding:.2em .3em">{} <small><b>{}</b></small></span>'
 _GREY = "rgba(128,128,128,.2)"
 
 
-def to_html(words: Sequence[str], predicates: Sequence[Predicate]) -> str:
-    """Return the sentence once for each predicate, with that predicate's phrases marked."""
+def to_html(words: Sequence[str], predicates: Sequence[Predicate], meant: Sequence[tuple[Phrase, str]]) -> str:
+    """Return the sentence once for each predicate, with its phrases marked, and then what is `meant`."""
     lines = [" ".join(_pieces(words, predicate)) for predicate in predicates] or [escape(" ".join(words))]
+    if meant:
+        lines.append(" ".join(_MARK.format(_GREY, escape(one.text), escape(f"= {value}")) for one, value in meant))
     return "".join(map(_LINE.format, lines))
 
 

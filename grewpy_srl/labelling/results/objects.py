@@ -24,6 +24,10 @@ class Phrase:
             data["start_char"], data["end_char"] = self.characters
         return {"sent_id": self.sent_id} | data if self.sent_id else data
 
+    def seen_from(self, sent_id: str | None) -> str:
+        """Return the text, with the ID of its sentence if that is another."""
+        return self.text if self.sent_id in (None, sent_id) else f"{self.text} [{self.sent_id}]"
+
 
 @dataclass(slots=True)
 class Reference(Phrase):
@@ -81,6 +85,11 @@ class Argument(Phrase):
     unmarked: str | None = None
     """The text without its preposition or possessive ending, if labels or the meaning were asked for."""
 
+    @property
+    def doubt(self) -> str:
+        """What stands for a role that is not known: `Agent or Theme?`."""
+        return " or ".join(self.candidates if len(self.candidates) > 1 else ()) + "?"
+
     def to_dict(self) -> dict[str, Any]:
         data = Phrase.to_dict(self)
         data["role"], data["source"], data["confidence"] = self.role, self.source, self.confidence
@@ -136,7 +145,7 @@ class Predicate:
         if self.negated:
             notes.append("negated")
         if self.according_to:
-            notes.append(f"according to {self.according_to.text}")
+            notes.append(f"according to {self.according_to.seen_from(None)}")
         return ", ".join(notes)
 
     @classmethod

@@ -11,7 +11,7 @@ from grewpy_srl.graph import Block, Graph
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.results.conllu import with_labels
 from grewpy_srl.labelling.results.html import to_html
-from grewpy_srl.labelling.results.objects import Date, Predicate, Reference
+from grewpy_srl.labelling.results.objects import Date, Phrase, Predicate, Reference
 from grewpy_srl.text.languages import FOREIGN
 
 if TYPE_CHECKING:
@@ -50,6 +50,12 @@ class Sentence:
         """The ID of its document: a record's, a text file's path, or the last `# newdoc id` of CoNLL-U."""
         return self.block.document or None
 
+    @property
+    def in_context(self) -> list[tuple[Phrase, str]]:
+        """Each reference and date with what it stands for, for a reader."""
+        meant: list[tuple[Phrase, str]] = [(one, one.refers_to.seen_from(self.sent_id)) for one in self.references]
+        return meant + [(one, one.value) for one in self.dates]
+
     @cached_property
     def graph(self) -> NetworkGraph:
         """The tree in UD 2, with the edges that the rules added and a `role:` edge for each role."""
@@ -81,4 +87,4 @@ class Sentence:
         return with_labels(self.graph if deep else self.rewritten, self.predicates, deep)
 
     def _repr_html_(self) -> str:
-        return to_html(self.words, self.predicates)
+        return to_html(self.words, self.predicates, self.in_context)

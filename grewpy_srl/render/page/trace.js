@@ -1,107 +1,57 @@
-"use strict";
-// Position 0 is the input, position n the graph after step n, and one more, if there are verbs, the roles.
-const traces = JSON.parse(document.getElementById("data").textContent);
+const data = JSON.parse(document.getElementById("data").textContent), ruleTexts = new Map(data.rules);
 const $ = (id) => document.getElementById(id);
-const LEVEL = 22;
-let trace, position;
+// A view is what one entry of the list shows: the answer, a graph, a question or a step.
+let trace, forms, views, position;
 
-// Every string reaches the page as a text node, with control characters spelled out.
-const printable = (text) => String(text).replace(
-  /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
-  (c) => c < "\u0100" ? "\\x" + c.charCodeAt(0).toString(16).padStart(2, "0") : "\\u" + c.charCodeAt(0).toString(16));
-
-function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  for (const child of children.flat()) element.append(child instanceof Node ? child : printable(child));
-  return element;
-}
-const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
-const end = () => trace.steps.length + (trace.verbs.length ? 1 : 0);
-const named = (id) => `${id === "0" ? "ROOT" : trace.words.find((word) => word.id === String(id)).form}(${id})`;
+const named = (id) => `${forms.get(String(id))}(${id})`;
 const key = (arc) => JSON.stringify([arc.source, arc.label, arc.target]);
+const faint = (...parts) => html("span", {class: "faint"}, parts);
+const phrase = (one) => one.text + (one.sent_id && one.sent_id !== trace.sent_id ? ` [${one.sent_id}]` : "");
+// A long name may break after a full stop.
+const dotted = (name) => name.split(/(?<=\.)/).map((part) => [part, html("wbr", {})]);
 
-// Arcs that the input had, or that replace them, go above the words; the pipeline's own go below.
-const isBelow = (arc) => arc.label.startsWith("E:") ||
-  (trace.verbs.length > 0 && /^(deep|slot|mod|role|word|span|given)(:|$)/.test(arc.label));
+// The tree's arcs go on the left; the pipeline's own go on the right.
+const isAdded = (arc) => arc.label.startsWith("E:") ||
+  (trace.answers.length > 0 && /^(deep|slot|mod|role|word|span|given|status|discourse)(:|$)/.test(arc.label));
 
-function arcsNow() {
-  if (position > trace.steps.length) {
-    return trace.verbs.flatMap(({id, result}) => [
-      ...result.arguments.map((a) => ({source: `${id}`, target: `${a.head}`, label: a.role ?? "?", kind: "role"})),
-      ...result.modifiers.map((m) => ({source: `${id}`, target: `${m.head}`, label: m.type, below: true})),
-    ]);
+// Draw a graph after some steps. With `marked`, the last one's changes stand out.
+function after(nodes, start, steps, marked, isRight) {
+  const arcs = new Map(start.map((arc) => [key(arc), arc])), last = marked ? steps.at(-1) : null;
+  const state = new Map(steps.flatMap((step) => step.nodes).filter(([, what]) => what !== "moved"));
+  const tags = new Map(steps.flatMap((step) => step.features).filter((one) => one.name === "upos").map((one) => [one.word, one.new]));
+  for (const step of steps) {
+    for (const arc of step.removed) step === last ? arcs.set(key(arc), {...arc, kind: "removed"}) : arcs.delete(key(arc));
+    for (const arc of step.added) arcs.set(key(arc), {...arc, kind: step === last ? "added" : ""});
   }
-  const arcs = new Map(trace.arcs.map((arc) => [key(arc), arc]));
-  trace.steps.slice(0, position).forEach((step, index) => {
-    const now = index === position - 1;
-    for (const arc of step.removed) now ? arcs.set(key(arc), {...arc, kind: "removed"}) : arcs.delete(key(arc));
-    for (const arc of step.added) arcs.set(key(arc), {...arc, kind: now ? "added" : ""});
-  });
-  return [...arcs.values()].map((arc) => ({...arc, below: isBelow(arc)}));
+  return diagram(
+    nodes.filter((node) => node.id[0] !== "+" || state.has(node.id)).map((node) => ({
+      ...node, tag: tags.get(node.id) ?? node.tag, deleted: state.get(node.id) === "deleted",
+      names: Object.keys(last?.bound ?? {}).filter((name) => last.bound[name] === node.id),
+    })),
+    [...arcs.values()].map((arc) => ({...arc, right: isRight(arc)})));
 }
 
-// Each arc goes one level above the highest shorter arc that it spans.
-function stack(arcs, column) {
-  const height = [];
-  const span = (arc) => [column.get(arc.source), column.get(arc.target)].sort((a, b) => a - b);
-  const length = (arc) => span(arc)[1] - span(arc)[0];
-  for (const arc of [...arcs].sort((a, b) => length(a) - length(b))) {
-    const [left, right] = span(arc);
-    const gaps = Array.from({length: Math.max(1, right - left)}, (_, offset) => left + offset);
-    arc.level = 1 + gaps.reduce((most, gap) => Math.max(most, height[gap] ?? 0), 0);
-    for (const gap of gaps) height[gap] = arc.level;
-  }
-  return arcs.reduce((most, arc) => Math.max(most, arc.level), 0);
+function sentenceAfter(count, marked, roles = []) {
+  const words = [{id: "0", form: "ROOT", tag: ""}, ...trace.words];
+  return after(words, [...trace.arcs, ...roles], trace.steps.slice(0, count), marked, (arc) => roles.some((one) => key(one) === key(arc)) || isAdded(arc));
 }
 
-function drawDiagram() {
-  const step = trace.steps[position - 1];
-  const state = new Map(trace.steps.slice(0, position).flatMap((one) => one.nodes).filter(([, what]) => what !== "moved"));
-  const words = [{id: "0", form: "ROOT", tag: ""}, ...trace.words.filter((word) => word.id[0] !== "+" || state.has(word.id))];
-  const column = new Map(words.map((word, index) => [word.id, index]));
-  const widths = words.map((word) => Math.max(76, 10 * printable(word.form).length + 14));
-  let width = 0;
-  const centres = widths.map((own) => (width += own) - own / 2);
-  const arcs = arcsNow();
-  const top = LEVEL * stack(arcs.filter((arc) => !arc.below), column) + 22;
-  const bottom = top + 54;
-  const height = bottom + LEVEL * stack(arcs.filter((arc) => arc.below), column) + 14;
-  const picture = svg("svg", {width, height, role: "img", "aria-label": "Dependency graph"});
-  let focus;
-  words.forEach((word, index) => {
-    const names = Object.entries(step?.bound ?? {}).filter(([, id]) => id === word.id).map(([name]) => name);
-    const x = centres[index];
-    if (names.length) {
-      focus ??= x;
-      picture.append(svg("rect", {x: x - widths[index] / 2 + 3, y: top + 3, width: widths[index] - 6, height: 48, rx: 5}));
-    }
-    picture.append(
-      svg("text", {x, y: top + 19, class: state.get(word.id) === "deleted" ? "form deleted" : "form"}, word.form),
-      svg("text", {x, y: top + 33, class: "faint"}, `${word.id} ${word.tag}`),
-      svg("text", {x, y: top + 47}, names.join(", ")));
-  });
-  for (const arc of arcs) {
-    const to = centres[column.get(arc.target)];
-    const from = centres[column.get(arc.source)] + (centres[column.get(arc.source)] < to ? 9 : -9);
-    const [base, sign] = arc.below ? [bottom, 1] : [top, -1];
-    const y = base + sign * LEVEL * arc.level, bend = from < to ? 8 : -8;
-    picture.append(svg("g", {class: `arc ${arc.kind ?? ""}`},
-      svg("path", {d: `M${from},${base} V${y - sign * 8} Q${from},${y} ${from + bend},${y} H${to - bend} Q${to},${y} ${to},${y - sign * 8} V${base}`}),
-      svg("path", {class: "tip", d: `M${to},${base} l-3,${sign * 6} h6 z`}),
-      svg("text", {x: (from + to) / 2, y: y - 3}, arc.label)));
-  }
-  $("diagram").replaceChildren(picture);
-  if (focus !== undefined) $("diagram").scrollLeft = focus - $("diagram").clientWidth / 3;
+function questionAfter(question, count) {
+  const nodes = question.nodes.map(({id, phrase}) => ({id, form: forms.get(id), tag: phrase?.sent_id ?? ""}));
+  const given = new Set(question.arcs.map(key));
+  return after(nodes, question.arcs, question.steps.slice(0, count), count > 0, (arc) => !given.has(key(arc)));
 }
+
+const roleArcs = () => trace.verbs.flatMap(({id, result}) => [
+  ...result.arguments.map((a) => ({source: `${id}`, target: `${a.head}`, label: a.role ?? "?", kind: "role"})),
+  ...result.modifiers.map((m) => ({source: `${id}`, target: `${m.head}`, label: `(${m.type})`})),
+]);
 
 function stepDetails(step) {
   const edge = (sign, kind) => (arc) =>
     html("p", {class: kind}, `${sign} ${named(arc.source)} -[${arc.label}]-> ${named(arc.target)}`);
   return html("article", {},
-    html("h2", {}, step.rule),
+    html("h2", {}, dotted(step.rule)),
     html("p", {class: "faint"}, step.file && `${step.file}:${step.line}`),
     html("p", {}, Object.entries(step.bound).map(([name, id]) => `${name} = ${named(id)}`).join(", ")),
     step.removed.map(edge("−", "removed")),
@@ -109,65 +59,146 @@ function stepDetails(step) {
     step.nodes.map(([id, what]) => html("p", {}, `${named(id)} ${what}`)),
     step.features.map((change) => change.new === null
       ? html("p", {class: "removed"}, `− ${named(change.word)}.${change.name}`)
-      : html("p", {class: "added"}, `+ ${named(change.word)}.${change.name} = ${change.new}`)));
+      : html("p", {class: "added"}, `+ ${named(change.word)}.${change.name} = ${change.new}`)),
+    ruleTexts.has(step.rule) ? html("pre", {}, ruleTexts.get(step.rule).replaceAll("\r", "")) : []);
+}
+
+function chain(rules) {
+  return html("p", {class: "chain"}, Object.entries(rules).map(([name, number], index) => {
+    const button = html("button", {}, dotted(name.slice(name.indexOf(".") + 1)));
+    button.onclick = () => show(views.findIndex((view) => view.step?.number === number));
+    return [index ? " → " : "", button];
+  }));
 }
 
 function verbDetails(verb) {
-  const row = (kind, ...cells) => html("tr", {}, cells.map((cell, n) => html("td", {class: n ? "" : kind}, cell)));
-  const {arguments: phrases, modifiers, voice, status, cue, according_to: source} = verb.result;
-  return html("article", {},
-    html("h2", {}, `${named(verb.id)}: ${verb.result.class ?? verb.note}${voice === "passive" ? ", passive" : ""}`),
-    html("p", {}, status + (cue ? ` by “${cue.text}”` : "") + (source ? `, according to ${source.text}` : "")),
-    html("table", {},
-      phrases.map((a) => row("role", a.role ?? "?", a.text, a.role ? `${a.source}, ${a.confidence}` : "")),
-      modifiers.map((m) => row("faint", m.type, m.text, ""))),
+  return html("details", {class: "part"}, html("summary", {}, `${verb.frames.length} frames tried`),
+    html("p", {}, verb.note),
     verb.rivals.map((other) => html("p", {}, `Not read as “${other.lemma}”: ${other.reason}.`)),
     verb.backoff.map((b) => html("p", {}, `Back-off for ${named(b.head)}, ${b.model} model: ` +
       Object.entries(b.counts).map((count) => count.join(" ")).join(", "))),
-    html("details", {}, html("summary", {}, `${verb.frames.length} frames tried`),
-      html("table", {}, verb.frames.map((f) => row("", f.verb_class, f.frame, f.verdict, `${f.file}:${f.line}`)))));
+    verb.frames.map((f) => html("p", {}, html("b", {}, f.verb_class), ` ${f.frame} `, faint(`${f.verdict}; ${f.file}:${f.line}`))));
 }
 
-function show(wanted) {
-  position = Math.max(0, Math.min(end(), wanted));
-  const step = trace.steps[position - 1];
-  $("slider").value = position;
-  $("caption").textContent = step ? `Step ${position} of ${trace.steps.length}` : position ? "Roles" : "Input";
-  $("first").disabled = $("previous").disabled = position === 0;
-  $("last").disabled = $("next").disabled = position === end();
-  $("steps").querySelectorAll("button").forEach((button, index) => {
-    button.toggleAttribute("aria-current", index === position - 1);
-    if (index === position - 1) $("steps").scrollTop = button.offsetTop - $("steps").clientHeight / 2;
+// A predicate's answers follow it, and the predicates are in the order of the verbs.
+function answerDetails() {
+  const articles = [];
+  for (const {kind, word, label, text, note, rules} of trace.answers) {
+    if (["predicate", "reference", "date"].includes(kind)) {
+      const title = html("h2", {}, `${label}(${word})`, text && ` = ${text}`, " ", faint(note));
+      articles.push(html("article", {}, title, chain(rules)));
+    } else {
+      const line = html("p", {}, html("b", {class: kind === "role" ? "role" : "faint"}, label), ` ${text} `, faint(note));
+      articles.at(-1).append(html("div", {class: "part"}, line, chain(rules)));
+    }
+  }
+  trace.verbs.forEach((verb, index) => articles[index].append(verbDetails(verb)));
+  return articles;
+}
+
+function questionDetails(question) {
+  return html("article", {},
+    html("h2", {}, `${question.sieves}: ${question.about.text}`),
+    html("p", {}, question.answer),
+    question.rivals.map((rival) => html("p", {}, html("span", {class: "removed"}, "✗ "), phrase(rival), " ", faint(rival.reason))),
+    question.nodes.map((node) => html("details", {}, html("summary", {}, `Features of ${named(node.id)}`),
+      html("p", {}, Object.entries(node.features).map((pair) => pair.join("=")).sort().join(", ")))));
+}
+
+function addView(place, caption, label, details, picture, step) {
+  const index = views.length, button = html("button", {}, label);
+  button.onclick = () => show(index);
+  place.append(button);
+  views.push({caption, button, details, picture, step});
+}
+
+function addStep(place, step, picture, context = () => []) {
+  const words = Object.values(step.bound).slice(0, 2).map(named).join(" ");
+  const label = [faint(`${step.number} `), dotted(step.rule.replace(/^discourse\./, "")), " ", faint(words)];
+  addView(place, `Step ${step.number}`, label, () => [stepDetails(step), context()], picture, step);
+}
+
+function listViews() {
+  const list = $("steps"), hint = () => html("p", {}, "Step with ← and →.");
+  const early = trace.normalized ? trace.steps.filter((step) => ["input", "normalize"].includes(step.stage)) : [];
+  views = [];
+  list.replaceChildren();
+  if (trace.answers.length) addView(list, "Answer", "Answer", answerDetails, () => sentenceAfter(early.length, false, roleArcs()));
+  if (early.length) {
+    const fold = html("details", {}, html("summary", {}, `normalize: ${early.length} step(s)`));
+    fold.open = early.some((step) => step.number && !trace.folded.includes(step.number));
+    list.append(fold);
+    addView(fold, "Input", "Input", hint, () => sentenceAfter(0));
+    early.forEach((step, index) => addStep(fold, step, () => sentenceAfter(index + 1, true)));
+  }
+  addView(list, "Tree", early.length ? "Tree, after normalize" : "Tree", hint, () => sentenceAfter(early.length));
+  trace.steps.forEach((step, index) => {
+    if (index < early.length) return;
+    if (step.stage !== trace.steps[index - 1]?.stage) list.append(html("h3", {}, step.stage));
+    addStep(list, step, () => sentenceAfter(index + 1, true));
   });
-  $("details").replaceChildren(
-    ...(step ? [stepDetails(step)] : position ? trace.verbs.map(verbDetails) : [html("p", {}, "Step with ← and →.")]),
-    html("p", {class: "faint"}, trace.note), html("pre", {class: "removed"}, trace.error));
-  drawDiagram();
+  for (const question of trace.questions) {
+    const details = () => questionDetails(question);
+    list.append(html("h3", {}, `${question.sieves}: ${question.about.text.slice(0, 40)}`));
+    addView(list, "Question", "Question and answer", details, () => questionAfter(question, 0));
+    question.steps.forEach((step, index) => addStep(list, step, () => questionAfter(question, index + 1), details));
+  }
+}
+
+// Return the next view in a direction that is not folded away, if there is one.
+function beside(direction) {
+  let index = position + direction;
+  while (views[index]?.button.closest("details:not([open])")) index += direction;
+  return views[index] && index;
+}
+
+// Scroll a column, if it hides any of some parts.
+function centre(column, parts) {
+  if (!parts.length) return;
+  const frame = column.getBoundingClientRect(), {top} = parts[0].getBoundingClientRect(), {bottom} = parts.at(-1).getBoundingClientRect();
+  if (top < frame.top || bottom > frame.bottom) column.scrollTop += top - frame.top - Math.max(0, (frame.height - bottom + top) / 2);
+}
+
+function show(index) {
+  if (!views[index]) return;
+  position = index;
+  const view = views[index], fold = view.button.closest("details");
+  if (fold) fold.open = true;
+  for (const one of views) one.button.toggleAttribute("aria-current", one === view);
+  $("caption").textContent = view.caption;
+  $("previous").disabled = beside(-1) === undefined;
+  $("next").disabled = beside(1) === undefined;
+  $("details").replaceChildren(html("div", {},
+    trace.error ? html("pre", {class: "removed"}, trace.error) : [], view.details(), html("p", {class: "faint"}, trace.note)));
+  $("details").scrollTop = 0;
+  $("diagram").replaceChildren(view.picture());
+  centre($("steps"), [view.button]);
+  centre($("diagram"), [...$("diagram").querySelectorAll(".bound")]);
 }
 
 function choose(index) {
-  trace = traces[index];
+  trace = data.traces[index];
+  forms = new Map([
+    ["0", "ROOT"],
+    ...trace.words.map((word) => [word.id, word.form]),
+    ...trace.questions.flatMap((question) => question.nodes).map((node) => [node.id, node.phrase?.text ?? "(new)"]),
+  ]);
   $("text").replaceChildren(printable(trace.text));
-  $("slider").max = end();
-  $("steps").replaceChildren(...trace.steps.map((step, number) => {
-    const button = html("button", {}, step.rule, " ",
-      html("span", {class: "faint"}, Object.values(step.bound).slice(0, 2).map(named).join(" ")));
-    button.onclick = () => show(number + 1);
-    return html("li", {}, button);
-  }));
-  show(trace.verbs.length ? end() : 0);
+  $("answer").hidden = !trace.answers.length;
+  listViews();
+  show(views.findIndex((view) => ["Answer", "Tree"].includes(view.caption)));
 }
 
-$("sentence").append(...traces.map((one) => html("option", {}, `${one.sent_id}: ${one.text.slice(0, 70)} ${one.note}`)));
-$("sentence").hidden = traces.length < 2;
+$("sentence").append(...data.traces.map((one) => html("option", {}, `${one.sent_id}: ${one.text.slice(0, 70)} ${one.note}`)));
+$("sentence").hidden = data.traces.length < 2;
 $("sentence").onchange = () => choose($("sentence").selectedIndex);
-$("slider").oninput = () => show(Number($("slider").value));
-$("first").onclick = () => show(0);
-$("previous").onclick = () => show(position - 1);
-$("next").onclick = () => show(position + 1);
-$("last").onclick = () => show(end());
+$("answer").onclick = () => show(0);
+$("first").onclick = () => show(views.findIndex((view) => view.caption === "Tree"));
+$("previous").onclick = () => show(beside(-1));
+$("next").onclick = () => show(beside(1));
+$("last").onclick = () => show(views.length - 1);
 document.onkeydown = (event) => {
-  const move = {ArrowLeft: -1, ArrowRight: 1}[event.key];
-  if (move && !["INPUT", "SELECT"].includes(event.target.tagName)) show(position + move);
+  const direction = {ArrowLeft: -1, ArrowRight: 1}[event.key];
+  if (direction && event.target.tagName !== "SELECT") show(beside(direction));
 };
 choose(0);

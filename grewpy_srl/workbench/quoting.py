@@ -1,0 +1,29 @@
+"""A rule as its author wrote it."""
+
+from __future__ import annotations
+
+from itertools import takewhile
+from textwrap import dedent
+
+from grewpy_srl.engine import RuleSet
+from grewpy_srl.language.syntax import Place
+
+
+def rule_text(rules: RuleSet, name: str) -> str:
+    """Return a rule with the comment above it. A case stands in its rule, without the other cases."""
+    own, found = _with_comment(rules.rules[name].at), rules.tree.root.find(name)
+    if not (found and (whole := found[0].rule)):
+        return dedent(own)
+    shared = whole.at._replace(end=whole.cases[0].at.start)
+    lines = _with_comment(shared).rstrip().split("\n")
+    while lines[-1].lstrip().startswith("%"):  # that of the first case
+        lines.pop()
+    return dedent("\n".join([*lines, own])) + "\n}"
+
+
+def _with_comment(at: Place) -> str:
+    *above, before = at.file.text[: at.start].split("\n")
+    if before.strip():
+        return at.text
+    comment = list(takewhile(lambda line: line.lstrip().startswith("%"), reversed(above)))
+    return "\n".join([*reversed(comment), before + at.text])
