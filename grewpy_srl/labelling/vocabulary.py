@@ -45,7 +45,8 @@ SIEVES = "discourse.sieves"
 # features of their words, and an edge `discourse:x` of the sentence is `x` there. A feature that UD has too
 # is listed with its values.
 QUESTION_FEATURES = {
-    "references": "Asked First Last Words Entity Count Distance Paragraphs NameSort Voice=writer|quoted Lead",
+    "references": "Asked First Last Words Entity Count Heat Distance Paragraphs NameSort NameFunction Least Lead "
+    "Voice=writer|quoted",
 }
 QUESTION_LABELS = {
     "references": "agrees name:same name:shorter name:longer name:initials sort:word sort:kind refers out for against",
