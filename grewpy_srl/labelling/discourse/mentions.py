@@ -142,5 +142,5 @@ def _add_name(marked: Marked, mention: Mention) -> None:
     mention.name = tuple(filter(None, ("".join(filter(str.isalnum, form)).lower() for form in forms)))
     mention.initials = "".join(form[0].lower() for form in forms if form[:1].isupper())
     titles = (features[word] for word in outside if features[word][v.BEFORE_NAME] == v.TITLE)
-    mention.titles = tuple(title.get("lemma", "") for title in titles)
+    mention.titles = tuple(title.get(v.SORT) or title.get("lemma", "") for title in titles)
     mention.sorts += mention.titles
