@@ -58,6 +58,36 @@ def test_tokens_can_be_merged_afterwards(nlp):
     assert roles(saved) == roles(merged) == expected
 
 
+NEWS = "Nora Lind met Mr Haddad.\n\nShe thanked him."
+
+
+def references(doc):
+    return [(span.text, span.label_, span._.refers_to.text) for span in doc.spans["references"]]
+
+
+def test_a_reference_leads_to_its_referent_after_saving_merging_and_joining(nlp, labeller):
+    doc = nlp(NEWS)
+    expected = [("She", "Nora Lind", "Nora Lind"), ("him", "Haddad", "Haddad")]
+    (saved,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(nlp.vocab)
+    assert references(doc) == references(saved) == expected
+    assert doc._.references == saved._.references == labeller.label_text(NEWS)[1].references
+    assert references(spacy.pipeline.functions.merge_entities(nlp(NEWS))) == expected
+    joined = Doc.from_docs([doc, doc.copy()])
+    assert [span._.refers_to.start for span in joined.spans["references"]] == [0, 4, len(doc), len(doc) + 4]
+    with pytest.raises(Error, match="save with DocBin"):
+        assert joined._.references
+    assert len(nlp.get_pipe("grew_srl")(joined)._.references) >= 3
+
+
+def test_another_components_group_is_left_alone(nlp):
+    doc = nlp.make_doc(NEWS)
+    doc.spans["references"] = [doc[:1]]
+    with pytest.warns(UserWarning, match="is taken"):
+        doc = nlp(doc)
+    assert [span.text for span in doc.spans["references"]] == ["Nora"]
+    assert [one.text for one in doc._.references] == ["She", "him"]
+
+
 def test_a_doc_that_version_0_1_saved_keeps_its_verbs(nlp):
     doc = nlp.make_doc("Ann left.")
     assert spacy.tokens.Span(doc, 0, 1, "Theme", span_id="1")._.verb.text == "left"

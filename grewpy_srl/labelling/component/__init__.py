@@ -12,10 +12,15 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 
-@Language.factory("grew_srl", default_config={"options": {}, "lines": "auto"}, assigns=["doc.spans"])
-def make_component(nlp: Language, name: str, options: dict[str, Any], lines: str) -> Callable[[Doc], Doc]:
-    """`options` are the keyword arguments of `Labeller`, and `lines` is that of `Parser`."""
+@Language.factory("grew_srl", default_config={"options": {}, "lines": "auto", "date": None}, assigns=["doc.spans"])
+def make_component(
+    nlp: Language, name: str, options: dict[str, Any], lines: str, date: str | None
+) -> Callable[[Doc], Doc]:
+    """`options` are the keyword arguments of `Labeller`, and `lines` is that of `Parser`.
+
+    `date` is that of each Doc that has none in `user_data["date"]`.
+    """
     from grewpy_srl.labelling.component.pipe import Component
     from grewpy_srl.labelling.labeller import Labeller
 
-    return Component(Labeller(**{"lines": lines} | options), nlp, name)
+    return Component(Labeller(**{"lines": lines} | options), nlp, name, date)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import warnings
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Self
@@ -12,6 +14,7 @@ from typing import Self
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from grewpy_srl.corpus.dates import Dating
 from grewpy_srl.corpus.documents import Document
 from grewpy_srl.errors import CorpusError, Error
 from grewpy_srl.graph import Block
@@ -28,9 +31,10 @@ from grewpy_srl.text.spacy_parser import SpacyParser, trees_in
 class Component:
     """Uses a Doc's own trees. A passage that needs cleaning goes through the components before this one again."""
 
-    def __init__(self, labeller: Labeller, nlp: Language, name: str) -> None:
+    def __init__(self, labeller: Labeller, nlp: Language, name: str, date: str | None = None) -> None:
         self.labeller, self.nlp, self.model = labeller, nlp, SpacyParser(nlp, until=name)
         self.parser = Parser(self.model, labeller.settings.lines)
+        self.date = Dating(date).default
         add_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
@@ -40,7 +44,7 @@ class Component:
         stream = iter(docs)
         while batch := list(islice(stream, batch_size)):
             for doc, trees in zip(batch, self._trees(batch), strict=True):
-                yield annotate(doc, self.labeller.label_document(trees))
+                yield annotate(doc, self.labeller.label_document(replace(trees, date=self._date(doc))))
 
     # A saved pipeline's own strings include all that it has read, so the words that the model knew are saved apart.
 
@@ -56,6 +60,14 @@ class Component:
 
     def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Self:
         return self.from_bytes(path.read_bytes()) if path.is_file() else self
+
+    def _date(self, doc: Doc) -> str | None:
+        """The user's data may be there for another purpose, so what is no date is only warned of."""
+        dating = Dating(self.date)
+        date = dating.read(str(doc.user_data.get("date")), "<Doc>")
+        for note in dating.notes:
+            warnings.warn(note, stacklevel=2)
+        return date
 
     def _trees(self, docs: list[Doc]) -> list[Document[Block]]:
         for doc in filter(len, docs):

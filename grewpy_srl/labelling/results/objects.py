@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 
 @dataclass(slots=True)
@@ -23,6 +23,11 @@ class Phrase:
         if self.characters:
             data["start_char"], data["end_char"] = self.characters
         return {"sent_id": self.sent_id} | data if self.sent_id else data
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        """Undo `dataclasses.asdict`, also after a round through JSON or msgpack."""
+        return cls(**_tuples(fields))
 
     def seen_from(self, sent_id: str | None) -> str:
         """Return the text, with the ID of its sentence if that is another."""
@@ -155,12 +160,12 @@ class Predicate:
         predicate.words = list(predicate.words)
         predicate.meaning = None if predicate.meaning is None else list(predicate.meaning)
         predicate.cue, predicate.according_to = (
-            fields[name] and Phrase(**_tuples(fields[name])) for name in ("cue", "according_to")
+            fields[name] and Phrase.from_fields(fields[name]) for name in ("cue", "according_to")
         )
-        predicate.modifiers = [Modifier(**_tuples(one)) for one in fields["modifiers"]]
-        predicate.arguments = [Argument(**_tuples(one)) for one in fields["arguments"]]
+        predicate.modifiers = [Modifier.from_fields(one) for one in fields["modifiers"]]
+        predicate.arguments = [Argument.from_fields(one) for one in fields["arguments"]]
         for argument, one in zip(predicate.arguments, fields["arguments"], strict=True):
-            argument.conjuncts = [Phrase(**_tuples(part)) for part in one["conjuncts"]]
+            argument.conjuncts = [Phrase.from_fields(part) for part in one["conjuncts"]]
         return predicate
 
     def to_dict(self, labels: bool = False) -> dict[str, Any]:
