@@ -26,6 +26,11 @@ def tree(notation, sent_id="s"):
     return f"# sent_id = {sent_id}\n" + read_tree(Place(File("<test>", notation), 0, len(notation))).unchanged
 
 
+MET = "nsubj(Nora/NNP flat(Lind/NNP)) met/meet/VBD obj(Omar/NNP)"
+LEFT = "nsubj(She/PRP) left/leave/VBD"
+STORY = "# newdoc\n" + tree(MET, "first") + tree(LEFT, "second")
+
+
 def rows(text):
     """CoNLL-U from lines whose cells are separated by spaces."""
     lines = (line.strip() for line in text.strip().split("\n"))

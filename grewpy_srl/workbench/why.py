@@ -16,7 +16,7 @@ from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.vocabulary import SIEVES
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.names import Scope, feature_tests, mentions
+from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, mentions
 from grewpy_srl.language.renaming import as_written
 from grewpy_srl.language.tree import Tree
 from grewpy_srl.workbench.history import History, restart, start
@@ -186,7 +186,15 @@ class _Search:
             if self._without(graph, dropped - {number}):
                 dropped.remove(number)
         last = self._without(graph, dropped)
-        return [last] if last else []
+        return [last] if last else self._at_first_node(graph)
+
+    def _at_first_node(self, graph: Graph) -> list[NearMatch]:
+        """No clause holds of the word that was asked about. Take it for the first node, and blame its clause."""
+        for atom in self.atoms:
+            for node in declared_nodes(atom):
+                found = self._find(graph, [s.NodeClause(atom.at, node, ((),))])[:1]
+                return [self._near(one, [self._obstacle("clause", atom.at, one, [atom])]) for one in found]
+        return []
 
     def _without(self, graph: Graph, dropped: set[int]) -> NearMatch | None:
         kept = [atom for number, atom in enumerate(self.atoms) if number not in dropped]

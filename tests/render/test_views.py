@@ -9,8 +9,10 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Error, Keyword, Name
 from rich.cells import cell_len
 from rich.text import Text
-from support import SAMPLE, TOP, flat, run, tree
+from support import SAMPLE, STORY, TOP, flat, run, tree
 
+from grewpy_srl.labelling.results.objects import Date, Phrase
+from grewpy_srl.render.roles import pretty
 from grewpy_srl.render.terminal import Screen, grid, indented
 
 HOSTILE = ["[bold]", "<script>window.x=1</script>", "\x1b[31m", ":smile:"]
@@ -60,7 +62,7 @@ def test_the_lexer_is_registered_and_reads_all_our_rules():
         assert "".join(texts) == path.read_text()
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def page():
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which(os.environ.get("CHROMIUM", "chromium"))):
@@ -92,6 +94,32 @@ def test_the_page_steps_through_the_rewrites_in_a_browser(write, page):
     assert [word for word in SHOWN if word not in page.inner_text("#details")] == []
     assert "<script>window.x=1</script>" in page.locator(".form").all_text_contents()
     assert page.evaluate("window.x") is None
+
+
+def test_the_page_leads_from_an_answer_to_its_rules_and_fits_a_laptop(write, page):
+    run("trace", write("a.conllu", STORY + flat(60)), "--sentence", "second", "--sentence", "3", "--html", "trace.html")
+    page.set_viewport_size({"width": 1280, "height": 680})
+    page.goto(Path("trace.html").resolve().as_uri())
+    page.locator("article", has_text="She(1) = Nora Lind [first]").get_by_role("button").last.click()
+    assert "commands {" in page.inner_text("#details pre")
+    assert "Omar [first] does not agree" in page.inner_text("#details")
+    assert "Nora Lind" in page.locator(".form").all_text_contents()
+    page.select_option("#sentence", index=1)
+    assert page.locator(".form").count() == 62
+    parts = page.locator("html, main > section")
+    assert parts.evaluate_all("parts => parts.filter((one) => one.scrollWidth > one.clientWidth).length") == 0
+
+
+def test_the_terminal_and_the_notebook_show_what_the_document_tells(write, labeller):
+    assert "  She = Nora Lind [first]\n" in run("apply", write("a.conllu", STORY), "--format", "pretty").stdout
+    sentence = labeller.label_string(STORY)[1]
+    sentence.dates.append(Date(2, (2, 2), "<then>", value="2024-04"))
+    sentence.predicates[0].according_to = Phrase(1, (1, 1), "Omar", sent_id="first")
+    shown, page = pretty(Screen(), sentence), sentence._repr_html_()
+    assert "according to Omar [first]" in shown
+    assert "<then> = 2024-04" in shown
+    said = ["= Nora Lind [first]", "&lt;then&gt;", "= 2024-04", "according to Omar [first]"]
+    assert [part for part in said if part not in page] == []
 
 
 @given(st.lists(st.lists(st.text("ab 語\n", max_size=60), min_size=3, max_size=3), max_size=3), st.integers(40, 90))

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CAT, GIVE, TOP, rows, run, tree
+from support import CAT, GIVE, LEFT, MET, TOP, rows, run, tree
 
 from grewpy_srl import read_graphs
 from grewpy_srl.workbench.notation import write_tree
@@ -58,6 +58,62 @@ def test_a_failure_shows_the_difference(write, line, kind, found):
 )
 def test_a_sample_that_could_not_fail_or_cannot_be_read_is_refused(write, text, said):
     assert said in run("test", write("a.samples", text), status=1).stderr
+
+
+RUN = f"""sample {MET}
+  leaves references.syntax
+then {LEFT}
+  refers She=Nora_Lind
+paragraph nsubj(He/PRP) stayed/stay/VBD
+  refers He=Omar
+sample {LEFT}
+  refers She=
+"""
+
+
+def test_a_sample_of_several_sentences_is_one_document(write):
+    assert run("test", write("a.samples", RUN)).stdout == "2 passed, 0 failed\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "found"),
+    [
+        ("refers She=Omar", "wrong", "refers She=Nora Lind"),
+        ("refers She=", "noisy", "refers She=Nora Lind"),
+        ("source left=Omar", "missing", "source left="),
+        ("date left=2024", "missing", "date left="),
+        ("leaves discourse.references", "noisy", "discourse.references."),
+    ],
+)
+def test_a_failure_in_a_later_sentence(write, line, kind, found):
+    shown = run("test", write("a.samples", f"sample {MET}\nthen {LEFT}\n  {line}"), status=1).stdout
+    assert shown.startswith(f"{kind}: Nora Lind met Omar She left  a.samples:3")
+    assert found in shown.partition("found")[2]
+
+
+def test_all_the_errors_of_all_the_files_are_reported_at_once_and_none_follows_from_another(write):
+    lines = {
+        f"then {LEFT}": "needs a `sample` line",
+        "  refers She=Nora": "",
+        f"sample {MET}": "",
+        "  refers Omar": "cannot read `Omar`",
+        "  lacks met -> Nroa": "no word `Nroa`",
+        f"sample  {MET}": "",
+        "  dated 03/04/2021": "may be 2021-03-04 or 2021-04-03",
+        "then left nsubj(She": "not closed",
+        "  has left -> She": "",
+        "paragraph": "needs something after it",
+        "sample nsubj(Ann left": "a second word",
+        "  has left -> Ann": "",
+        f"sample   {MET}": "expects nothing",
+        f"then  {LEFT}": "",
+    }
+    write("a.samples", "\n".join(lines)), write("b.samples", "smaple x")
+    errors = [line for line in run("test", status=1).stderr.splitlines() if line.startswith("error: ")]
+    wanted = [(f"a.samples:{number}:", said) for number, said in enumerate(lines.values(), 1) if said]
+    for error, (place, said) in zip(errors, [*wanted, ("b.samples:1:", "unknown keyword")], strict=True):
+        assert place in error
+        assert said in error
 
 
 def test_samples_beside_a_plain_rule_set_run_that_one(write):

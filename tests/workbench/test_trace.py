@@ -19,6 +19,7 @@ RULES = """package first {
   rule idle { pattern { X [form=cat] } commands { X.upos = NOUN } }
   rule robbed { pattern { X [form=big, !Size] } commands { X.Size = one } }
   rule robber { pattern { X [form=big, !Size] } commands { X.Size = two } }
+  rule partly { pattern { V -[nsubj]-> S } with { S -[det]-> D; D [lemma=these] } commands { S.Seen = Yes } }
 }
 rule late { pattern { X [form=saw] } commands { X.Late = Yes } }
 rule forgotten { pattern { X [form=saw] } commands { X.Lost = Yes } }
@@ -89,6 +90,7 @@ def test_a_loop_is_traced_up_to_its_error(write):
         ("unwanted", ["r.grs:6", "S [upos=PRON]", "^^^^^^^^^\n", "cat(2) has upos=NOUN"]),
         ("blocked", ["this `without` blocks it", "D=The(1)"]),
         ("lacking", ["this `with` is not met"]),
+        ("partly", ["this `with` is not met", "^^^^^^^^^^^\n", "The(1) has lemma=the"]),
         ("absent", ["V=saw(3)", "V -[iobj]-> O", "saw(3) -[nsubj]-> cat(2)"]),
         ("early", ["only after later rules"]),
         ("idle", ["would change nothing"]),
@@ -166,3 +168,46 @@ def test_choosing_sentences():
     assert "Omar" in run("trace", SAMPLE, "--sentence", "2").stdout
     assert "first 1 sentence(s)" in run("trace", SAMPLE, "--limit", "1").stderr
     assert "no sentence `nine`" in run("trace", SAMPLE, "--sentence", "nine", status=1).stderr
+
+
+def test_why_names_a_clause_even_at_a_word_that_fits_none(trace):
+    shown = trace("--why", "unwanted", "--verb", "big")
+    assert "this clause fails" in shown
+    assert "there is no edge from big(4)" in shown
+
+
+def test_why_lists_what_an_ambiguous_name_may_mean(write):
+    rule = "rule mark { pattern { X [form=%s, !M] } commands { X.M = Yes } }"
+    write(
+        "r.grs", f"package a {{ {rule % 'cat'} }} package b {{ {rule % 'cow'} }} strat main {{ Seq(Onf(a), Onf(b)) }}"
+    )
+    command = "trace", write("a.conllu", tree(CAT)), "--grs", "r.grs", "--why"
+    shown = run(*command, "mark").stdout
+    assert "one of: a.mark, b.mark" in shown
+    assert "its pattern does not match" in shown
+    assert "ambiguous" not in run(*command, "b.mark").stdout
+
+
+def test_the_answer_comes_first_with_the_rules_that_led_to_it(write):
+    rules = """package syntax {
+      rule cause { pattern { X [form=Bob, !Cause] } commands { X.Cause = Yes } }
+      rule aside { pattern { X [form=Bob, !Other] } commands { X.Other = Yes } }
+    }
+    package frames { rule effect { pattern { V -[obl]-> X [Cause] } commands { add_edge V -[role:Goal]-> X } } }"""
+    command = "trace", write("a.conllu", tree(GIVE)), "--extra-rules", write("r.grs", rules)
+    (traced,) = json.loads(run(*command, "--format", "json").stdout)
+    (goal,) = (one for one in traced["answers"] if one["label"] == "Goal")
+    assert [name for name in goal["rules"] if name.count(".") == 1] == ["syntax.cause", "frames.effect"]
+    assert goal["rules"].items() <= {(step["rule"], step["number"]) for step in traced["steps"]}
+    answer = run(*command).stdout.partition("── tree")[0]
+    assert [part for part in ("status  asserted", "Goal  to Bob", "cause →") if part not in answer] == []
+
+
+def test_the_tree_is_that_after_normalize_whose_own_steps_are_folded(write):
+    write("r.grs", "package normalize { rule mine { pattern { X [form=it, !M] } commands { X.M = Yes } } }")
+    write("a.conllu", tree("nsubj(Ann/NNP) sold/sell/VBD dobj(it/PRP)"))
+    shown = run("trace", "a.conllu", "--extra-rules", "r.grs").stdout
+    assert "it   PRON  obj ← 2" in shown
+    assert "it(3).M = Yes" in shown
+    assert "dobj" not in shown
+    assert "- sold(2) -[dobj]-> it(3)" in run("trace", "a.conllu", "--all").stdout
