@@ -77,7 +77,7 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
         narrowed = [one for trace in traces if (one := trace.narrowed(verb, names))]
         in_full = options["every_step"]
         view = (part for one in narrowed for part in trace_view(one, in_full or bool(verb or names), in_full))
-        common.emit(form, output, [one.to_dict() for one in narrowed], view)
+        common.emit(form, output, [one.to_dict() for one in narrowed if form == "json"], view)
     for trace in traces:
         if trace.error:
             raise Error(trace.error)

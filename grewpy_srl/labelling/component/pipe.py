@@ -64,9 +64,11 @@ class Component:
     def _date(self, doc: Doc) -> str | None:
         """The user's data may be there for another purpose, so what is no date is only warned of."""
         dating = Dating(self.date)
-        date = dating.read(str(doc.user_data.get("date")), "<Doc>")
-        for note in dating.notes:
-            warnings.warn(note, stacklevel=2)
+        date = dating.read(text := str(doc.user_data.get("date")))
+        if list(dating.notes):
+            warnings.warn(
+                f"the Doc's date {text!r} is not clear, so it has none; write it like 2024-05-15", stacklevel=2
+            )
         return date
 
     def _trees(self, docs: list[Doc]) -> list[Document[Block]]:
