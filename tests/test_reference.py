@@ -20,6 +20,8 @@ FLOORS = {
     "ewt/train": {"roles": 86.25, "arguments": 95.5, "labels": 86.45, "senses": 91.1, "spans": 97.7},
     "framenet/dev": {"roles": 88.9, "arguments": 92.0, "spans": 89.9},
 }
+TEXT_FLOORS = {"roles": 80.05, "arguments": 90.5, "labels": 80.05}
+PROGRAM = Path(sys.executable).with_name("grew-srl")
 
 
 def judged(reference, program, *arguments):
@@ -36,8 +38,7 @@ def scored(reference, name, folder, *options):
 
 @pytest.mark.parametrize("folder", ["cases", "workloads"])
 def test_grews_own_results(reference, folder):
-    program = Path(sys.executable).with_name("grew-srl")
-    command = [sys.executable, reference / "bin/grs-check", reference / "grs" / folder, "--command", program]
+    command = [sys.executable, reference / "bin/grs-check", reference / "grs" / folder, "--command", PROGRAM]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 
@@ -48,6 +49,14 @@ def test_scores_do_not_drop(reference, name, tmp_path):
     found = {task: table[task].get("f1", table[task].get("accuracy")) for task in FLOORS[name]}
     assert all(found[task] >= floor for task, floor in FLOORS[name].items()), found
     assert table["strays"]["share"] <= 4
+
+
+def test_the_scores_from_raw_text_do_not_drop(reference, spacy_model):
+    gold = reference / "data/ewt/dev-phrases"
+    options = "--command", PROGRAM, "--labels", "propbank"
+    table = judged(reference, "score-text", f"{gold}.conllu", f"{gold}.gold.jsonl", *options)
+    found = {task: table[task]["f1"] for task in TEXT_FLOORS}
+    assert all(found[task] >= floor for task, floor in TEXT_FLOORS.items()), found
 
 
 def test_the_scores_of_nouns_and_status_do_not_drop(reference, tmp_path):
