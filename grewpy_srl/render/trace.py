@@ -56,14 +56,15 @@ def trace_view(trace: Trace, every_step: bool = False, features: bool = False) -
 
 
 def why_view(trace: Trace, explanations: Sequence[Explanation], name: str, candidates: Sequence[str]) -> View:
-    """If the name that was asked about has several `candidates`, give each rule one line."""
+    """If the name that was asked about has several `candidates`, be brief on each rule."""
     word = _namer(trace)
     yield from (_heading(trace), _tree(trace))
     if len(candidates) > 1:
         yield _rule(f"why {name}")
         yield text(f"`{name}` is ambiguous. For the details, give --why one of: {', '.join(candidates)}", style=NOTE)
         for one in explanations:
-            yield from (indented(text((_subject(one), "bold"))), indented(text(one.summary), 4))
+            first = [" ".join(obstacle.text.split()) for near in one.near for obstacle in near.obstacles][:1]
+            yield from (indented(text((_subject(one), "bold"))), indented(text(": ".join([one.summary, *first])), 4))
     for one in explanations if len(candidates) <= 1 else ():
         yield _rule(f"why {_subject(one)}")
         yield text((f"{short_path(one.file)}:{one.line}", PLACE), f": {one.summary}.")

@@ -90,7 +90,7 @@ class _Answers:
 
     def of_dates(self) -> Iterator[Answer]:
         for one in self._sentence.dates:
-            steps = self._marks(one.head, lambda name: True, "dates") | self._sieves("dates", one.head)
+            steps = self._marks(one.head, lambda name: True, "times") | self._sieves("dates", one.head)
             yield Answer("date", one.head, one.text, one.value, "", self._chain(steps))
 
     def _marks(self, word: int, wanted: Callable[[str], bool], package: str) -> set[int]:

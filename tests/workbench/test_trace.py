@@ -184,7 +184,7 @@ def test_why_lists_what_an_ambiguous_name_may_mean(write):
     command = "trace", write("a.conllu", tree(CAT)), "--grs", "r.grs", "--why"
     shown = run(*command, "mark").stdout
     assert "one of: a.mark, b.mark" in shown
-    assert "its pattern does not match" in shown
+    assert "its pattern does not match: form=cow" in shown
     assert "ambiguous" not in run(*command, "b.mark").stdout
 
 
