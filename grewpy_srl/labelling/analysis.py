@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from grewpy_srl.engine import Run
+from grewpy_srl.engine import RuleSet, Run
 from grewpy_srl.errors import CorpusError, RewriteError
 from grewpy_srl.graph import Block, Graph
 from grewpy_srl.graph.graph import ANCHOR
@@ -88,13 +88,13 @@ class Analyser:
         graph, source = run.graph, source_of(run.graph)
         if FOREIGN in source.block.meta:
             return Analysis(run, [], list)
-        self._rewrite(run, self.pipeline.settings.strategy)
+        rewrite(self.pipeline.rules, run, self.pipeline.settings.strategy)
         if v.REFUSAL in (anchor := graph.features.get(ANCHOR, {})):
             raise CorpusError(anchor[v.REFUSAL], source.block.path, source.block.line, hint=anchor.get(v.REMEDY, ""))
         last = len(source.rows)
         if arguments is not None:
             supply(graph, arguments, last)
-            self._rewrite(run, "arguments.supplied")
+            rewrite(self.pipeline.rules, run, "arguments.supplied")
 
         def analysed(nodes: list[int]) -> list[Analysed]:
             clauses = [read_clause(graph, node, last) for node in nodes if arguments is None or node in arguments]
@@ -103,12 +103,6 @@ class Analyser:
         nodes = predicates(graph, last)
         verbs = _in_order(graph, analysed(nodes)) if nodes and nodes[-1] > last else analysed(nodes)
         return Analysis(run, verbs, lambda: analysed(auxiliaries(graph, last, nodes)))
-
-    def _rewrite(self, run: Run, strategy: str) -> None:
-        rules = self.pipeline.rules
-        if next(rules.resume(run, strategy), None) is None:
-            cause = f"the strategy `{strategy}` has no result on {run.graph.name_in_messages}"
-            raise RewriteError(cause, rules.path, hint="wrap rules that may not match in Onf(...) or Try(...)")
 
     def _predicate(self, graph: Graph, clause: Clause) -> Analysed:
         if clause.parts and self.senses.is_listed(clause.lemma):  # Its particle is then no modifier.
@@ -142,6 +136,13 @@ class Analyser:
     def favoured(self, cued: Cued | None) -> frozenset[str]:
         """Return the numbers of the classes that a cue points to."""
         return self.rolesets.classes[cued.name] if cued else frozenset()
+
+
+def rewrite(rules: RuleSet, run: Run, strategy: str) -> None:
+    """Take a run on to the first result of a strategy."""
+    if next(rules.resume(run, strategy), None) is None:
+        cause = f"the strategy `{strategy}` has no result on {run.graph.name_in_messages}"
+        raise RewriteError(cause, rules.path, hint="wrap rules that may not match in Onf(...) or Try(...)")
 
 
 def _in_order(graph: Graph, verbs: list[Analysed]) -> list[Analysed]:

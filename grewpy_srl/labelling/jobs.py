@@ -49,7 +49,9 @@ class _Apply:
 
     def __call__(self, block: Block) -> Sentence:
         form, analysis = self.output.format, self.labeller.analyse(block)
-        return self.labeller.report(analysis, spans=form != "conllu", labels="propbank" if form == "events" else None)
+        if form == "events":
+            return self.labeller.report(analysis, labels="propbank", rows=True)
+        return self.labeller.report(analysis, spans=form != "conllu")
 
     def skip(self, block: Block) -> Block:
         return block

@@ -46,7 +46,7 @@ class Labeller:
         elif options:
             raise TypeError("a loaded pipeline takes no options")
         self.pipeline, self.analyser = source, Analyser(source)
-        self._reporter = Reporter(source, self.analyser.rolesets)
+        self._reporter = Reporter(source, self.analyser.rolesets, self.analyser.chooser.restrictions)
         self.settings, self.rules, self.lexicon = source.settings, source.rules, source.lexicon
         self.parser = Parser(source.settings.spacy_model, source.settings.lines)
         self.model, self.chooser = source.model, self.analyser.chooser
@@ -66,7 +66,7 @@ class Labeller:
     def events(self, texts: Texts | Documents, dates: object = None) -> Iterator[Event]:
         """Yield a row for each event in the documents that `label_documents` takes."""
         for document in self._trees(texts, dates):
-            for sentence in self.label_document(document, "propbank"):
+            for sentence in self.label_document(document, "propbank", rows=True):
                 yield from events(sentence)
 
     def label_documents(self, source: Texts | Inputs[Any], dates: object = None) -> Iterator[Document[Sentence]]:
@@ -88,9 +88,11 @@ class Labeller:
         """Label the sentences of CoNLL-U files or folders, one at a time."""
         return chain.from_iterable(self.label_documents(Corpus(paths)))
 
-    def label_document(self, trees: Document[Block], labels: Labels | None = None) -> Document[Sentence]:
+    def label_document(
+        self, trees: Document[Block], labels: Labels | None = None, *, rows: bool = False
+    ) -> Document[Sentence]:
         """Label one document of trees, as its sentences are asked for."""
-        sentences = (self.report(self.analyse(block), labels=labels) for block in trees if block.number)
+        sentences = (self.report(self.analyse(block), labels=labels, rows=rows) for block in trees if block.number)
         return trees.holding(self.in_context(trees.holding(sentences)))
 
     def in_context(self, document: Document[S], on_error: OnError = fail, watch: Watch | None = None) -> Iterator[S]:
@@ -130,12 +132,15 @@ class Labeller:
         """Return the steps and the decisions for one sentence."""
         return self.analyser.analyse(Run(self.analyser.read(block)), arguments)
 
-    def report(self, analysis: Analysis, *, spans: bool = True, labels: Labels | None = None) -> Sentence:
+    def report(
+        self, analysis: Analysis, *, spans: bool = True, labels: Labels | None = None, rows: bool = False
+    ) -> Sentence:
         """Return the result of an analysis, with `labels` in place of the labeller's own if they are given.
 
-        Without `spans`, each phrase is its head word alone, which is quicker.
+        Without `spans`, each phrase is its head word alone, which is quicker, and there is no modality.
+        With `rows`, each predicate that the table of events lists gets its `row`.
         """
-        return self._reporter.sentence(analysis, spans, labels or self.settings.labels)
+        return self._reporter.sentence(analysis, spans, labels or self.settings.labels, rows)
 
     def read(self, block: Block) -> NetworkGraph:
         """Return a sentence as the first stage gets it."""

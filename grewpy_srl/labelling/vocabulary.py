@@ -10,14 +10,14 @@ from grewpy_srl.graph import UD
 STAGES = ("normalize", "syntax", "arguments", "status", "frames", "discourse")
 
 # Families of edges: the first part of a label. An edge of any other family belongs to the tree.
-FAMILIES = "deep", "slot", "mod", "role", "word", "span", "given", "status", "discourse"
-DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN, STATUS_EDGE, DISCOURSE = FAMILIES
+FAMILIES = "deep", "slot", "mod", "role", "word", "span", "given", "status", "discourse", "argument", "event"
+DEEP, SLOT, MODIFIER, ROLE, WORD, SPAN, GIVEN, STATUS_EDGE, DISCOURSE, ARGUMENT, EVENT = FAMILIES
 COPY, QUOTE, CUE, SOURCE = "deep:copy", "deep:quote", "status:cue", "status:source"
 
 SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
 NOMINAL, PREDICATIVE = "NP", ("small", "bare")
 PLACE_FEATURE = "place"
-NEGATION, MODAL = "negation", "modal"
+NEGATION, MODAL, LIGHT_NOUN = "negation", "modal", "predicate"
 
 # Features of a predicate, of a phrase, and of the anchor node.
 VERB, PHRASAL, PASSIVE, CLASS, SENSE = "Verb", "Phrasal", "Passive", "VerbNet", "Sense"
@@ -31,6 +31,13 @@ NUMBERING = "numbering"
 NUMBERING_FEATURES = KIND, ROLESET, ARITY, VERBLESS, ROLE_NAME, LINKED = (
     "Kind", "Roleset", "Arity", "Verbless", "Role", "Linked"
 )  # fmt: skip
+
+# The package that goes on with the sentence's graph once roles are chosen: its strategies, the features that Python
+# writes for it, those that it sets, and the names of its `event:` edges.
+COLUMNS, MODALITIES = "events.columns", "events.modalities"
+CHOSEN_FEATURES = PREDICATE, TOP_CLASS, NOUN_FEATURES = "Predicate", "Class", "NounFeatures"
+CATEGORY, MODALITY = "Category", "Modality"
+DOER, UNDERGOER, RECIPIENT, CONTENT, PARENT = "doer", "undergoer", "recipient", "content", "parent"
 
 # The marks of the stage `discourse`: for mentions,
 SAME, AHEAD, PART = "discourse:same", "discourse:ahead", "discourse:part"

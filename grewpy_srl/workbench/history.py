@@ -92,7 +92,7 @@ class _Reader:
         try:
             history = History(block, start(self._labeller, block))
             history.analysis = self._labeller.analyser.analyse(history.run)
-            history.sentence = self._labeller.report(history.analysis)
+            history.sentence = self._labeller.report(history.analysis, rows=True)
         except (RewriteError, CorpusError) as error:
             if history:
                 history.error = error

@@ -15,7 +15,7 @@ from grewpy_srl.labelling.results.objects import Predicate
 
 _OURS = tuple(f"{name}=" for name in v.MISC_ITEMS)
 _UNSAFE = re.compile(r"[\s|,]")
-_WRITTEN = tuple(family for family in v.FAMILIES if family != v.DISCOURSE)
+_WRITTEN = tuple(family for family in v.FAMILIES if family not in (v.DISCOURSE, v.ARGUMENT, v.EVENT))
 _DEEP_ITEM = re.compile(rf"[0-9]+:(?:{'|'.join(_WRITTEN)})(?::|$)")
 
 

@@ -1,10 +1,11 @@
-"""A table of events: a row for each predicate that has an argument. It needs PropBank's labels."""
+"""A table of events: a row for each predicate that has an argument. It needs `rows`, and PropBank's labels."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
+from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase
 from grewpy_srl.labelling.results.sentence import Sentence
 
 Cell = str | int | bool | None
@@ -17,8 +18,8 @@ COLUMNS = (
     *("doer_entity", "undergoer_entity", "recipient_entity", "source_entity"),
     *("date", "modality", "category", "parent_id"),
 )
-_DOER, _UNDERGOER, _TIME, _PLACE = "ARG0", "ARG1", "ARGM-TMP", "ARGM-LOC"
-_RECIPIENT = "Recipient"
+_PARTICIPANTS = v.DOER, v.UNDERGOER, v.RECIPIENT, v.CONTENT
+_SETTING = "ARGM-TMP", "ARGM-LOC"
 
 
 def header(kept: Iterable[str] = ()) -> list[str]:
@@ -35,38 +36,37 @@ def events(sentence: Sentence) -> Iterator[Event]:
 def rows(sentence: Sentence, kept: Iterable[str] = ()) -> Iterator[tuple[Cell, ...]]:
     """Yield a sentence's rows. An empty cell is None."""
     for predicate in sentence.predicates:
-        if predicate.arguments:
-            rest = (one for one in predicate.arguments if one.label not in (_DOER, _UNDERGOER, _TIME, _PLACE))
+        if row := predicate.row:
+            doer, undergoer, recipient, content = (row.participants.get(name, []) for name in _PARTICIPANTS)
+            placed = {one.head for one in (*doer, *undergoer, *recipient, *content)}
+            rest = [one for one in predicate.arguments if one.head not in placed]
+            setting: list[Argument | Modifier] = [
+                *rest,
+                *(one for one in predicate.modifiers if one.head not in placed),
+            ]
             yield (
                 *(sentence.block.path, sentence.doc, sentence.sent_id),
                 *(predicate.id, predicate.lemma, predicate.kind, predicate.sense, predicate.verb_class),
                 *(predicate.status, predicate.negated),
                 *(phrase.text if phrase else None for phrase in (predicate.cue, predicate.according_to)),
-                *_participant(sentence, [one for one in predicate.arguments if one.label == _DOER]),
-                *_participant(sentence, [one for one in predicate.arguments if one.label == _UNDERGOER]),
-                _listed(f"{one.role or one.label or '?'}: {one.text}" for one in rest),
-                _circumstance(predicate, _TIME),
-                _circumstance(predicate, _PLACE),
-                sentence.text,
-                _participant(sentence, [one for one in predicate.arguments if one.role == _RECIPIENT])[0],
-                None,
-                *(
-                    _entities(sentence, [one for one in predicate.arguments if one.label == own])
-                    for own in (_DOER, _UNDERGOER)
-                ),
-                _entities(sentence, [one for one in predicate.arguments if one.role == _RECIPIENT]),
+                *(_text(doer), _head(sentence, doer), _text(undergoer), _head(sentence, undergoer)),
+                _listed(f"{one.role or one.label or '?'}: {one.text}" for one in rest if one.label not in _SETTING),
+                *(_listed(one.text for one in setting if one.label == label) for label in _SETTING),
+                *(sentence.text, _text(recipient), _text(content)),
+                *(_entities(sentence, parts) for parts in (doer, undergoer, recipient)),
                 predicate.source_entity
                 or _entities(sentence, [source] if (source := predicate.according_to) and not source.sent_id else []),
-                *(predicate.date, None, "event", None),
+                *(predicate.date, predicate.modality, row.category, row.parent),
                 *(sentence.columns.get(name) or None for name in kept),
             )
 
 
-def _participant(sentence: Sentence, parts: list[Argument]) -> tuple[str | None, str | None]:
-    """Return the text and the head word. A quotation that its verb interrupts has two parts."""
-    if not parts:
-        return None, None
-    return " ".join(one.unmarked or one.text for one in parts), sentence.words[parts[-1].head - 1]
+def _text(parts: list[Argument]) -> str | None:
+    return " ".join(one.unmarked or one.text for one in parts) or None
+
+
+def _head(sentence: Sentence, parts: list[Argument]) -> str | None:
+    return sentence.words[parts[-1].head - 1] if parts else None
 
 
 def _entities(sentence: Sentence, parts: Sequence[Phrase]) -> str | None:
@@ -74,11 +74,6 @@ def _entities(sentence: Sentence, parts: Sequence[Phrase]) -> str | None:
     phrases = (one for part in parts for one in getattr(part, "conjuncts", None) or [part])
     names = (sentence.entities.get(one.head, getattr(one, "unmarked", None) or one.text) for one in phrases)
     return _listed(filter(None, names))
-
-
-def _circumstance(predicate: Predicate, label: str) -> str | None:
-    phrases: list[Argument | Modifier] = [*predicate.arguments, *predicate.modifiers]
-    return _listed(one.text for one in phrases if one.label == label)
 
 
 def _listed(texts: Iterable[str]) -> str | None:

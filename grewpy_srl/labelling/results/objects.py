@@ -108,6 +108,17 @@ class Argument(Phrase):
 
 
 @dataclass(slots=True)
+class Row:
+    """What the rules decided for a predicate's row in the table of events."""
+
+    category: str
+    participants: dict[str, list[Argument]] = field(default_factory=dict)
+    """By column: `doer`, `undergoer`, `recipient` and `content`."""
+    parent: int | None = None
+    """The ID of the predicate whose content or argument it is."""
+
+
+@dataclass(slots=True)
 class Predicate:
     """A verb, or a noun that names an event, with its arguments and modifiers."""
 
@@ -140,6 +151,11 @@ class Predicate:
     """The value of its own date expression."""
     source_entity: str | None = None
     """Who is meant by `according_to`, where that is a phrase of another sentence."""
+    modality: str | None = None
+    """Why it is open: `future`, `intention`, `possibility`, `obligation`, `permission`, `prohibition`, `condition` or
+    `question`."""
+    row: Row | None = field(default=None, repr=False)
+    """What the table of events says of it, if that was asked for."""
 
     @property
     def standing(self) -> str:
@@ -179,6 +195,7 @@ class Predicate:
             "words": self.words,
             "negated": self.negated,
             "status": self.status,
+            "modality": self.modality,
             "cue": self.cue and self.cue.to_dict(),
             "according_to": self.according_to and self.according_to.to_dict(),
         }

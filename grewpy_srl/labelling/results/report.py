@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from grewpy_srl.cache import Memo
 from grewpy_srl.engine import Run
 from grewpy_srl.errors import RewriteError
@@ -9,11 +11,13 @@ from grewpy_srl.graph import Graph
 from grewpy_srl.graph.graph import LINK
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.analysis import Analysed, Analysis
+from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.choice.roles import Decision, Verdict
 from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.clauses.clause import Clause, word_of
 from grewpy_srl.labelling.clauses.words import Words, source_of
 from grewpy_srl.labelling.pipeline import Pipeline
+from grewpy_srl.labelling.results.event_rules import EventRules
 from grewpy_srl.labelling.results.labelsets import LabelSet, label_set
 from grewpy_srl.labelling.results.meaning import meaning
 from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
@@ -27,17 +31,23 @@ _WORD_CUES = ("VERB", "AUX", "ADJ")  # Their phrase would be the whole clause ab
 class Reporter:
     """Makes the result of an analysis, in any label set."""
 
-    def __init__(self, pipeline: Pipeline, rolesets: Rolesets) -> None:
+    def __init__(self, pipeline: Pipeline, rolesets: Rolesets, restrictions: Restrictions) -> None:
         self.settings, self.definitions = pipeline.settings, pipeline.lexicon.definitions
         self.label_sets: Memo[Labels, LabelSet] = Memo(lambda name: label_set(name, pipeline, rolesets))
         self.sentential = self.definitions.phrase["sentential"]
+        self.event_rules = EventRules(pipeline.rules, restrictions)
 
-    def sentence(self, analysis: Analysis, with_spans: bool, labels: Labels | None) -> Sentence:
+    def sentence(self, analysis: Analysis, with_spans: bool, labels: Labels | None, with_rows: bool) -> Sentence:
         run, graph = analysis.run, analysis.run.graph
         words, block = Words(graph), source_of(graph).block
         size, verbs = len(words.forms), analysis.predicates(labels)
         spans = Spans(graph, size, self.definitions.relations) if with_spans and verbs else None
         predicates = [self._predicate(run, words, spans, verb, labels) for verb in verbs]
+        if spans:
+            pairs = list(zip(verbs, predicates, strict=True))
+            self.event_rules.add_modalities(run, pairs)
+            if with_rows:
+                self.event_rules.add_rows(run, pairs, size, partial(_participant, words, spans))
         text = block.meta.get("text") or words.text(1, size)
         return Sentence(block.sent_id, text, words.forms, predicates, block, graph, labels is not None)
 
@@ -136,6 +146,12 @@ def _source(words: Words, spans: Spans | None, verb: int, clause: Clause) -> Phr
     head = clause.source
     span = spans.unmarked(head, spans.of(head, verb, clause)) if spans else (head, head)
     return Phrase(head, span, *words.at(span))
+
+
+def _participant(words: Words, spans: Spans, head: int, verb: int, clause: Clause) -> Argument:
+    span = spans.of(head, verb, clause)
+    conjuncts = [Phrase(node, part, *words.at(part)) for node, part in spans.conjuncts(head, span)]
+    return Argument(head, span, *words.at(span), conjuncts=conjuncts, unmarked=words.text(*spans.unmarked(head, span)))
 
 
 def _verdicts(run: Run, clause: Clause, decision: Decision) -> dict[int, Verdict]:
