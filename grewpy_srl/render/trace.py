@@ -108,15 +108,13 @@ def _tree(trace: Trace) -> RenderableType:
 
 def _answers(answers: Iterable[Answer]) -> Iterator[Block]:
     for one in answers:
-        if one.kind == "predicate":
-            line, depth = text((f"{one.label}({one.word})", VERB), "  ", (one.note, PLACE)), 0
-        elif one.kind in ("reference", "date"):
-            meant = f" = {one.text}" if one.text else ""
-            line, depth = text((f"{one.label}({one.word})", ROLE), meant, "  ", (one.note, PLACE)), 0
+        if one.kind in ("predicate", "reference", "date"):
+            label = f"{one.label}({one.word})", VERB if one.kind == "predicate" else ROLE
+            said = text(f"= {one.text} " if one.text else " ", (one.note, PLACE))
+            yield grid([[label, said]], gap=1)
         else:
-            style = {"role": ROLE, "modifier": PLACE}.get(one.kind, NOTE)
-            line, depth = text((one.label, style), "  ", one.text, "  ", (one.note, PLACE)), 2
-        yield indented(line, depth)
+            label = one.label, {"role": ROLE, "modifier": PLACE}.get(one.kind, NOTE)
+            yield indented(grid([[label, text(one.text, "  ", (one.note, PLACE))]]))
         if one.rules:
             yield indented(text(" → ".join(rule.partition(".")[2] or rule for rule in one.rules), style=PLACE), 6)
 

@@ -61,8 +61,10 @@ class _Answers:
         notes = f"by “{predicate.cue.text}”" if predicate.cue else None, "negated" if predicate.negated else None
         yield part("status", "status", predicate.status, ", ".join(filter(None, notes)), steps)
         if source := predicate.according_to:
-            steps = origins.of_edges(verb, v.SOURCE.__eq__) or self._sieves("speakers", predicate.id)
-            yield part("source", "according to", source.seen_from(self._sentence.sent_id), "", steps)
+            steps = origins.of_edges(verb, v.SOURCE.__eq__, source.head) if not source.sent_id else set()
+            steps = steps or self._sieves("speakers", predicate.id)
+            note = "" if steps else "decided where its quotation starts"
+            yield part("source", "according to", source.seen_from(None), note, steps)
         for one in predicate.arguments:
             role = " ".join(filter(None, [one.role or one.doubt, one.label]))
             note = f"{one.source}, {one.confidence:.2f}" if one.role else ""

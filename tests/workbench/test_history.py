@@ -61,6 +61,20 @@ def test_why_for_a_sieve(trace, options, said):
     assert [part for part in said if part not in shown] == []
 
 
+def test_an_answer_by_points_has_the_winners_rules_alone_and_a_tie_is_told(write):
+    sieve = "rule %s { pattern { A [Asked] -> C [form=%s] } commands { add_edge A -[for:mine/%d]-> C } }"
+    write("a.conllu", "# newdoc\n" + tree("nsubj(Nora/NNP) met/meet/VBD obj(Ann/NNP)") + tree(LEFT, "second"))
+    command = "trace", "a.conllu", "-s", "second", "--extra-rules", "s.grs", "--disable", "salience", "--format", "json"
+
+    def answer(points):
+        rules = sieve % ("nora", "Nora", 5) + sieve % ("ann", "Ann", points)
+        write("s.grs", f"package discourse {{ package references {{ {rules} }} }}")
+        return json.loads(run(*command).stdout)[0]["answers"][-1]
+
+    assert [name for name in answer(9)["rules"] if "references" in name] == ["discourse.references.ann"]
+    assert "leads by" in answer(5)["note"]
+
+
 def test_no_referent_comes_from_another_document(write):
     write("a.conllu", "# newdoc\n" + tree(MET) + "# newdoc\n" + tree(LEFT, "alone"))
     assert "She(1)  left open" in run("trace", "a.conllu", "--sentence", "alone").stdout

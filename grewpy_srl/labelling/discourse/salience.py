@@ -74,9 +74,9 @@ def _explain(
         parts = ", ".join(f"{points:+} {rule.name.split('.', 2)[-1]}" for points, rule in score.points)
         return f"{score.total} point(s): {parts}" if parts else "no sieve chose it"
 
+    question.chosen = chosen[0].phrase if chosen else None
     if not any(score.points for score in best.values()):
-        question.chosen = chosen[0].phrase if chosen else None
-    question.answer = "left open: " + ("no sieve chose a candidate" if best else "there is no candidate")
+        question.answer = "left open: " + ("no sieve chose a candidate" if best else "there is no candidate")
     for entity, score in best.items():
         if chosen and entity is chosen[0].entity:
             name = entity.phrase.text if entity.phrase else f"the same as “{chosen[0].phrase.text}”, which is open"
