@@ -46,16 +46,22 @@ ALIAS, FUNCTION = "Alias", "Function"
 MAY_BE_NAME, BEFORE_NAME, AFFIX, ASKED = "MayBeName", "BeforeName", "Affix", "Asked"
 NAME, NOUN, PRONOUN, GROUP, TITLE = "name", "noun", "pronoun", "group", "title"
 BY_NAME, BY_AGREEMENT = "name", "agreement"
+# for quotations,
+SPEAKER, QUOTE_MARK, PAIR, QUOTING, SHOWS = "discourse:speaker", "Quote", "Pair", "Quoting", "Shows"
+INITIAL, DOUBTFUL, UNQUOTE, PARTICIPANT, ADDRESSED = "Initial", "Doubtful", "Unquote", "Participant", "Addressed"
+OPENING, CLOSING, EITHER, TURN, FRAGMENT, SELF = "opening", "closing", "either", "turn", "fragment", "self"
 
 SIEVES = "discourse.sieves"
 # What Python writes on the graph of a question, or reads off it, by the package of its sieves. Nodes also have the
 # features of their words, and an edge `discourse:x` of the sentence is `x` there. A feature that UD has too
 # is listed with its values.
 QUESTION_FEATURES = {
+    "speakers": "Asked Is Who Entity Words Sentences Last Inner Gap Distance Paragraphs Personal Addressing",
     "references": "Asked First Last Words Entity Count Heat Distance Paragraphs NameSort NameFunction Least Lead "
     "Voice=writer|quoted",
 }
 QUESTION_LABELS = {
+    "speakers": "speaker continues under names addresses",
     "references": "agrees name:same name:shorter name:longer name:initials sort:word sort:kind refers out for against",
 }
 

@@ -11,7 +11,9 @@ from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.discourse.marked import Marked
 from grewpy_srl.labelling.discourse.questions import Sieves
+from grewpy_srl.labelling.discourse.quotations import Quotations
 from grewpy_srl.labelling.discourse.references import References
+from grewpy_srl.labelling.discourse.speakers import Speakers
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.lexicon.definitions import Definitions
 
@@ -24,7 +26,7 @@ MAX_AHEAD = 30
 def read_document(document: Document[S], sieves: Sieves, definitions: Definitions, on_error: OnError) -> Iterator[S]:
     """Yield the sentences with what their document tells of them. A block stands for one that was passed over."""
     reader = None
-    for paragraph in _paragraphs(document):
+    for paragraph, following in _paragraphs(document):
         opens = _opens(paragraph[0])
         if reader is None or opens == "document":
             reader = _Reader(sieves, definitions, document.date)
@@ -32,7 +34,7 @@ def read_document(document: Document[S], sieves: Sieves, definitions: Definition
         for sentence in sentences:
             sentence.columns = document.columns
         try:
-            reader.read(sentences, bool(opens))
+            reader.read(sentences, bool(opens), following if isinstance(following, Sentence) else None)
         except RewriteError as error:
             on_error(error)
         yield from paragraph
@@ -44,26 +46,30 @@ class _Reader:
     def __init__(self, sieves: Sieves, definitions: Definitions, date: str | None) -> None:
         self._relations, self._sentences, self._paragraphs = definitions.relations, 0, 0
         self._references = References(sieves)
+        self._quotations, self._speakers = Quotations(), Speakers(sieves)
 
-    def read(self, sentences: list[Sentence], is_new_paragraph: bool) -> None:
+    def read(self, sentences: list[Sentence], is_new_paragraph: bool, following: Sentence | None) -> None:
         self._paragraphs += is_new_paragraph
         numbered = enumerate(sentences, self._sentences)
         paragraph = [Marked(one, number, self._paragraphs, self._relations) for number, one in numbered]
         self._sentences += len(paragraph)
+        quotations = self._quotations.find(paragraph, is_new_paragraph, following)
         for marked in paragraph:
             self._references.read(marked)
+        self._speakers.read(paragraph, quotations)
 
 
 def _opens(one: Sentence | Block) -> str:
     return one.opens if isinstance(one, Block) else one.block.opens
 
 
-def _paragraphs(sentences: Iterable[S]) -> Iterator[list[S]]:
+def _paragraphs(sentences: Iterable[S]) -> Iterator[tuple[list[S], S | None]]:
+    """Yield each with the sentence that follows it."""
     paragraph: list[S] = []
     for one in sentences:
         if paragraph and (_opens(one) or len(paragraph) == MAX_AHEAD):
-            yield paragraph
+            yield paragraph, one
             paragraph = []
         paragraph.append(one)
     if paragraph:
-        yield paragraph
+        yield paragraph, None

@@ -48,7 +48,7 @@ def rows(sentence: Sentence, kept: Iterable[str] = ()) -> Iterator[tuple[Cell, .
                 *(sentence.block.path, sentence.doc, sentence.sent_id),
                 *(predicate.id, predicate.lemma, predicate.kind, predicate.sense, predicate.verb_class),
                 *(predicate.status, predicate.negated),
-                *(phrase.text if phrase else None for phrase in (predicate.cue, predicate.according_to)),
+                *(predicate.cue.text if predicate.cue else None, predicate.claimant),
                 *(_text(doer), _head(sentence, doer), _text(undergoer), _head(sentence, undergoer)),
                 _listed(f"{one.role or one.label or '?'}: {one.text}" for one in rest if one.label not in _SETTING),
                 *(_listed(one.text for one in setting if one.label == label) for label in _SETTING),

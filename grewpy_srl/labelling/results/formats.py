@@ -88,7 +88,7 @@ class Output:
         """Yield a row for each argument (or for each of its conjuncts) and each modifier."""
         for predicate in sentence.predicates:
             verb = predicate.id, predicate.lemma, predicate.verb_class, predicate.voice, predicate.negated
-            event = predicate.kind, predicate.status, predicate.according_to and predicate.according_to.text
+            event = predicate.kind, predicate.status, predicate.claimant
             document = (sentence.doc,) if self.with_doc else ()
             parts: list[Argument | Modifier] = [*predicate.arguments, *predicate.modifiers]
             for part in parts:

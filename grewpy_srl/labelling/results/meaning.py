@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from grewpy_srl.labelling.frames.matching import Reading
-from grewpy_srl.labelling.results.objects import Predicate
+from grewpy_srl.labelling.results.objects import Phrase, Predicate
 from grewpy_srl.labelling.vocabulary import NOT_SO, OPEN
 
 _NAME = re.compile(r"\??[A-Za-z][\w-]*")
@@ -20,9 +20,26 @@ def meaning(predicate: Predicate, reading: Reading | None, identities: Collectio
         facts = [f"not({' & '.join(facts)})"]
     if facts and predicate.status == OPEN:
         facts = [f"open({' & '.join(facts)})"]
-    if facts and predicate.according_to:
-        facts = [f'according_to("{predicate.according_to.text}", {" & ".join(facts)})']
-    return facts
+    return _claimed(predicate, facts)
+
+
+def attribute(predicate: Predicate, source: Phrase | None, *, quoted: bool) -> None:
+    """Give a predicate another source, in its meaning too."""
+    facts, claim = predicate.meaning, _claim(predicate)
+    predicate.according_to, predicate.quoted = source, quoted
+    if facts:
+        predicate.meaning = _claimed(predicate, [facts[0][len(claim) : -1]] if claim else facts)
+
+
+def _claimed(predicate: Predicate, facts: list[str]) -> list[str]:
+    return [f"{claim}{' & '.join(facts)})"] if facts and (claim := _claim(predicate)) else facts
+
+
+def _claim(predicate: Predicate) -> str:
+    """Return what stands before the facts of a claim."""
+    if predicate.according_to:
+        return f'according_to("{predicate.according_to.text}", '
+    return "according_to(?Speaker, " if predicate.quoted else ""
 
 
 def _instantiate(reading: Reading, phrases: Mapping[str, str], identities: Collection[str]) -> list[str]:

@@ -156,6 +156,13 @@ class Predicate:
     `question`."""
     row: Row | None = field(default=None, repr=False)
     """What the table of events says of it, if that was asked for."""
+    quoted: bool = False
+    """Whether it stands in quoted speech. It is then not the writer's claim, even if the speaker is not known."""
+
+    @property
+    def claimant(self) -> str | None:
+        """The text of `according_to`, or `?` in a quotation whose speaker is not known."""
+        return self.according_to.text if self.according_to else "?" if self.quoted else None
 
     @property
     def standing(self) -> str:
@@ -167,6 +174,8 @@ class Predicate:
             notes.append("negated")
         if self.according_to:
             notes.append(f"according to {self.according_to.seen_from(None)}")
+        elif self.quoted:
+            notes.append("in a quotation whose speaker is not known")
         return ", ".join(notes)
 
     @classmethod
@@ -201,6 +210,8 @@ class Predicate:
         }
         if self.characters:
             data["start_char"], data["end_char"] = self.characters
+        if self.quoted:
+            data["quoted"] = True
         if self.gapped:
             data["gapped"] = True
         if labels:
