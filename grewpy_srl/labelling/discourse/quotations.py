@@ -56,6 +56,11 @@ class Quotation:
     def is_turn(self) -> bool:
         return self.features[v.QUOTE_MARK] == v.TURN
 
+    @property
+    def is_speech(self) -> bool:
+        """A fragment that nobody is known to speak is the writer's own, as a scare quote is."""
+        return bool(self.speaker or self.features.get(v.QUOTING) != v.FRAGMENT or (self.outer and self.outer.is_speech))
+
 
 class Quotations:
     """Remembers what is still open at the end of a paragraph."""
@@ -93,7 +98,7 @@ class Quotations:
                     turn.end = Place(place.sentence, 0)
                     yield turn
                 turn = Quotation(next(self._numbers), features, place, place)
-                self._turns += features.get(v.QUOTING) == v.TURN
+                self._turns += v.DOUBTFUL not in features
         self._turn = turn
         if turn:
             turn.end = last
@@ -146,7 +151,7 @@ def _bounds(paragraph: list[Marked]) -> tuple[Place, Place]:
 
 
 def _goes_on_in(following: Sentence, quotation: Quotation, paragraph: list[Marked]) -> bool:
-    """A new paragraph must repeat the mark. A long one is read in parts, and the next part may have the closing mark."""
+    """A new paragraph must repeat the mark. A long one is read in parts, and the next part may close it."""
     if not following.block.opens:
         return _may_go_on(quotation, paragraph)
     mark = following.rewritten.features.get(1, {})

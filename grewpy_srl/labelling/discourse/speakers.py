@@ -65,9 +65,7 @@ class Speakers:
         question, nodes = Question("speakers", quotation.parts[0][0], own.phrase), dict[int, _Candidate]()
         for one in sorted([*earlier, *near, own], key=lambda one: one.start):
             features = {**one.features, **(one.speaker.features if one.speaker else {})}
-            node = question.add(
-                features | ({v.ASKED: "Yes"} if one is own else around.distances(own, one)), one.phrase
-            )
+            node = question.add(features | ({v.ASKED: "Yes"} if one is own else around.distances(own, one)), one.phrase)
             if one is own:
                 asked = node
             else:
@@ -89,7 +87,9 @@ class Speakers:
         if self._sieves.watch:
             _explain(question, rule, chosen, list(nodes.values()))
         # What a sieve notes of a quotation is remembered with it.
-        own.features = {name: value for name, value in question.graph.features.get(asked, {}).items() if name != v.ASKED}
+        own.features = {
+            name: value for name, value in question.graph.features.get(asked, {}).items() if name != v.ASKED
+        }
         if chosen or not _is_fragment(own):
             self._said.append(own)
         if v.QUOTING in own.features:
@@ -173,9 +173,9 @@ def _described(quotation: Quotation) -> _Candidate:
     features |= {"Is": "quotation", "Words": str(len(words)), "Sentences": str(len(quotation.parts))}
     features["Last"] = words[-1].get("form", "")
     features |= {word[v.SHOWS]: "Yes" for word in words if v.SHOWS in word}
-    if quotation.outer and not quotation.outer.is_turn:
+    if quotation.outer and quotation.outer.is_speech:
         features["Inner"] = "Yes"
-    phrase, within = first.phrase(first.tree.top(span), span), quotation.outer and quotation.outer.number
+    phrase, within = first.phrase(first.tree.top(span), span), quotation.outer.number if quotation.outer else None
     place = Place(first.number, span[0]), Place(last.number, end)
     head, above = Place(first.number, phrase.head), _above(first, phrase.head)
     return _Candidate(features, phrase, *place, first.paragraph, None, within, head, above, quotation.number)
@@ -201,13 +201,13 @@ def _relations(quotation: Quotation, own: _Candidate, nodes: dict[int, _Candidat
 
 def _attribute(quotation: Quotation, rule: str) -> None:
     """A quotation with no speaker of its own is part of the one around it; and if it is a fragment, of the text."""
-    speaker, outer = quotation.speaker, quotation.outer
+    speaker, outer = quotation.speaker, quotation.outer if quotation.outer and quotation.outer.is_speech else None
     is_fragment = quotation.features.get(v.QUOTING) == v.FRAGMENT
     if outer and speaker and (who := speaker.features.get(v.PARTICIPANT)) and not quotation.is_turn:
         speaker = outer.speaker if who == v.SELF or is_fragment else speaker  # 'I said, "Go"'
     voice = speaker or (outer.speaker if outer and (is_fragment or quotation.continued) else None)
     quotation.speaker = speaker = speaker or (outer.speaker if outer else None)
-    for marked, (start, end) in quotation.parts if speaker or outer or not is_fragment else ():
+    for marked, (start, end) in quotation.parts if quotation.is_speech else ():
         sentence = marked.sentence
         own = {word for word in range(start, end + 1) if marked.quotation[word] == quotation.number}
         source, entity = _source(marked, speaker)
@@ -218,7 +218,9 @@ def _attribute(quotation: Quotation, rule: str) -> None:
                 attribute(predicate, nearer if stays else source, quoted=True)
                 predicate.source_entity = None if stays else entity
             elif nearer and not nearer.sent_id and nearer.head in own and not start <= predicate.id <= end:
-                attribute(predicate, None, quoted=predicate.quoted)  # The parser let a clause reach out of the quotation.
+                attribute(
+                    predicate, None, quoted=predicate.quoted
+                )  # The parser let a clause reach out of the quotation.
         if voice and voice.name:
             _refer(marked, own, voice.name, rule)
 
@@ -228,7 +230,7 @@ def _source(marked: Marked, speaker: Speaker | None) -> tuple[Phrase | None, str
     if not speaker:
         return None, None
     if speaker.phrase.sent_id != marked.sentence.sent_id:
-        return speaker.phrase, speaker.name and speaker.name.text
+        return speaker.phrase, speaker.name.text if speaker.name else None
     sources = (one.according_to for one in marked.sentence.predicates)
     same = (one for one in sources if one and not one.sent_id and one.head == speaker.phrase.head)
     return next(same, replace(speaker.phrase, sent_id=None)), None
