@@ -137,7 +137,7 @@ def run_samples(
         path.with_suffix(".samples") if path.suffix == ".grs" else path for path in files_in(paths, ".samples", session)
     ]
     entries = entry_points((file.with_suffix(".grs") for file in files if file.with_suffix(".grs").exists()), session)
-    subjects = Memo[Path | None, Labeller | RuleSet](
+    subjects = Memo[Path | None, Subject](
         lambda top: (
             load(top, config, settings, session)
             if top
@@ -243,11 +243,11 @@ def _roles(graph: Graph, at: s.Place) -> Iterator[Failure]:
 
 
 @lru_cache(maxsize=1)
-def _inventory(subject: Labeller | RuleSet) -> Inventory:
+def _inventory(subject: Subject) -> Inventory:
     return Inventory(subject.rules, subject.lexicon) if isinstance(subject, Labeller) else Inventory(subject, None)
 
 
-def _clauses(graph: Graph, at: s.Place, wanted: bool, subject: Labeller | RuleSet) -> Iterator[Failure]:
+def _clauses(graph: Graph, at: s.Place, wanted: bool, subject: Subject) -> Iterator[Failure]:
     """`has` and `lacks` take clauses of a pattern, whose nodes are the sample's words or single capitals."""
     opening, names = "pattern {", _names(graph)
     try:

@@ -88,11 +88,8 @@ def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: st
             search = _Search(rule, None, rules.tree, own.id_of, texts)
             about = replace(blank, about=own.about)
             found.append(_explained(about, search, own.steps, run, rules.resume(run, question.strategy)))
-    return found or [
-        replace(
-            blank, summary=f"it is a sieve, and no question of its kind is about this {'word' if word else 'sentence'}"
-        )
-    ]
+    summary = f"it is a sieve, and no question of its kind is about this {'word' if word else 'sentence'}"
+    return found or [replace(blank, summary=summary)]
 
 
 def _explained(
