@@ -11,7 +11,7 @@ from grewpy_srl.render.trace import trace_view
 from grewpy_srl.resources import CORPORA
 from grewpy_srl.workbench.trace import Tracer
 
-LINES = 33
+LINES = 34
 
 (trace,) = Tracer(Labeller()).trace(next(iter(Corpus(CORPORA / "sample.conllu"))))
 console = Screen(colour=True, width=80).console(record=True)
