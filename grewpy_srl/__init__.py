@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase, Predicate
     from grewpy_srl.labelling.results.sentence import Sentence
     from grewpy_srl.labelling.settings import Settings
+    from grewpy_srl.render.report import write_report
+    from grewpy_srl.report.report import Report
     from grewpy_srl.text.documents import Documents
 
 __all__ = [
@@ -41,14 +43,16 @@ __all__ = [
     "Phrase",
     "Predicate",
     "Query",
+    "Report",
     "RuleSet",
     "Sentence",
     "Settings",
     "Workers",
     "read_graphs",
     "write_graph",
+    "write_report",
 ]
-_MODULES = "errors graph engine corpus.inputs corpus.workers labelling.results.objects labelling.labeller"
+_MODULES = "errors graph engine corpus.inputs corpus.workers labelling.results.objects labelling.labeller render.report"
 
 
 def __getattr__(name: str) -> object:

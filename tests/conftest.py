@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -63,3 +64,18 @@ def write(tmp_path, monkeypatch):
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("GREW_SRL_DATA", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(scope="module")
+def page():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which(os.environ.get("CHROMIUM", "chromium"))):
+        pytest.skip("needs chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium)
+        page, faults = browser.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+        yield page
+        browser.close()
+    assert faults == []

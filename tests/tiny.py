@@ -1,4 +1,4 @@
-"""A tiny FrameNet, SemLink and PropBank of our own, in the real formats."""
+"""A tiny FrameNet, SemLink and PropBank of our own, in the real formats, and a table of events."""
 
 from xml.sax.saxutils import quoteattr
 
@@ -121,3 +121,17 @@ def write_propbank(write, folder):
     rolesets = f'<roleset id="give.00">{alias}</roleset><roleset id="give.01">{alias}<roles>{roles}</roles></roleset>'
     write(f"{folder}/give.xml", f"<frameset><predicate>{rolesets}</predicate></frameset>")
     write(f"{folder}/broken.xml", "<frameset><example src=not quoted></example></frameset>")
+
+
+EVENTS = """\
+doc|predicate_id|predicate|status|negated|cue|according_to|doer|undergoer|sentence|recipient|doer_entity|undergoer_entity|recipient_entity|source_entity|date|category|doc_date|outlet
+a|3|buy|asserted|False|||Ann Lind|the mill|Ann Lind bought the mill today.||Ann Lind|the mill|||2024-05-02|event|2024-05-02|Courier
+a|4|buy|asserted|False|||her|The mill|The mill was bought by her.||Ann Lind|The mill||||event|2024-05-02|Courier
+a|4|buy|asserted|False||Eve|Ann|the mill|Eve said Ann bought the mill.||Ann Lind|the mill||Eve||event|2024-05-02|Courier
+b|4|buy|denied|True|not||Ann|the mill|Ann did not buy the mill.||Ann Lind|the mill||||event|2024-06-20|Herald
+b|3|buy|open|False|may||Ann|the mill|Ann may buy the mill.||Ann Lind|the mill||||event|2024-06-20|Herald
+b|5|sue|asserted|False|||'=Bob and Café Ré|Ann|'=Bob and Café Ré sued Ann.||'=Bob; Café Ré|Ann Lind||||event|2024-06-20|Herald
+b|4|sell|asserted|False||He|they|the mill|He said they sold the mill.|||the mill||||event|2024-06-20|Herald
+a|4|criticise|asserted|False||Eve|Ann|Café Ré|Eve said Ann criticised Café Ré in April.||Ann Lind|Café Ré||Eve|2024-04|speech|2024-05-02|Courier
+b|2|criticise|asserted|False|||Ann|Eve|Ann criticised Eve.||Ann Lind|Eve||||speech|2024-06-20|Herald
+""".replace("|", "\t")

@@ -11,7 +11,9 @@ from typing import NoReturn
 
 import click
 
-_COMMANDS = "apply train transform grep count trace check test diff gaps lsp init lexicon evaluate uniformity data"
+_COMMANDS = (
+    "apply report train transform grep count trace check test diff gaps lsp init lexicon evaluate uniformity data"
+)
 
 
 class _Commands(click.Group):

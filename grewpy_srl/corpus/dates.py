@@ -21,6 +21,10 @@ _SHORT_FIRST = re.compile(r"(?<![0-9:])[0-9]{1,2}[-/. ][0-9]{1,2}[-/. ][0-9]{2}"
 _MAX_LENGTH = 100
 
 
+class AmbiguousDateError(CorpusError):
+    """A date like 03/04/2021, whose order was not given."""
+
+
 @dataclass
 class Dating:
     """Reads dates. One that cannot be told for sure is noted, and its document has none."""
@@ -52,7 +56,8 @@ class Dating:
         orders = [self.order] if self.order else ["dmy", "mdy"]
         dates = sorted({date for order in orders if (date := _date(text, order))})
         if len(dates) > 1:
-            raise CorpusError(f"`{text}` may be {' or '.join(dates)}", hint="add --date-order dmy or --date-order mdy")
+            hint = "add --date-order dmy or --date-order mdy"
+            raise AmbiguousDateError(f"`{text}` may be {' or '.join(dates)}", hint=hint)
         if not dates:
             raise CorpusError(f"`{text[:40]}` cannot be read as a date", hint="write it like 2024-05-15")
         return dates[0]

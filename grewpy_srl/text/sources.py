@@ -12,6 +12,7 @@ from grewpy_srl.graph import Block
 from grewpy_srl.text.cleaning import Passage
 from grewpy_srl.text.paragraphs import paragraphs_of_string
 from grewpy_srl.text.parser import Parser
+from grewpy_srl.text.records.record import is_missing
 from grewpy_srl.text.spacy_parser import trees_in
 from grewpy_srl.text.trees import to_conllu
 
@@ -71,18 +72,11 @@ def _named(values: Any) -> Iterable[tuple[object, Any]]:
 
 def _date(value: object) -> str | None:
     """A caller's date that cannot be told for sure is an error."""
-    return None if _is_missing(value) else Dating(str(value)).default
+    return None if is_missing(value) else Dating(str(value)).default
 
 
 def _is_parsed(text: Any) -> bool:
     return hasattr(text, "has_annotation") and bool(text.has_annotation("DEP"))
-
-
-def _is_missing(value: object) -> bool:
-    """Whether it is an empty cell of a data frame."""
-    return (
-        value is None or type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, float) and value != value)
-    )
 
 
 def _string(text: Any) -> str:
@@ -90,6 +84,6 @@ def _string(text: Any) -> str:
         return text
     if hasattr(text, "has_annotation"):
         return str(text.text)
-    if _is_missing(text):
+    if is_missing(text):
         return ""
     raise TypeError(f"a text is a string or a spaCy Doc, not a {type(text).__name__}")

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 import pytest
 from support import GIVE, PROGRAM, TOP, run, tree
-from tiny import write_framenet, write_propbank
+from tiny import EVENTS, write_framenet, write_propbank
 
 from grewpy_srl import Error, Labeller, RuleSet
 from grewpy_srl.cli import cli
@@ -29,6 +29,7 @@ FILES = {
     "main.grs": 'include "part.grs"\nstrat main { Onf(r) }',
     "part.grs": 'rule r (lex from "words.tsv") { pattern { X [lemma=lex.word, !M] } commands { X.M = Yes } }',
     "words.tsv": "word\nbook\n",
+    "events.tsv": EVENTS,
     "one.req": "pattern { V -[obj]-> O }",
     "two.req": "pattern { V -[obl]-> O }",
 }
@@ -46,6 +47,7 @@ COMMANDS = {
     "transform part.grs --grs main.grs --on-error keep -o": "part.grs",
     "grep a.conllu --request one.req -o": "a.conllu one.req",
     "count a.conllu --request one.req --request two.req -o": "a.conllu one.req two.req",
+    "report events.tsv -o": "events.tsv",
     f"gaps a.conllu {LABELLER} -o": "a.conllu extra.grs",
     "lexicon control --extra-rules extra.grs -o": "extra.grs verbs.grs",
     f"trace a.conllu {LABELLER} -o": f"a.conllu {READ_BY_LABELLER}",
@@ -60,7 +62,7 @@ def contents():
 
 
 def assert_refused(command, names):
-    run(*command, "new.out")
+    run(*command, "new")
     before = contents()
     for name in names:
         assert f"{name}: the output would replace this input" in run(*command, name, status=1).stderr

@@ -1,5 +1,3 @@
-import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -60,21 +58,6 @@ def test_the_lexer_is_registered_and_reads_all_our_rules():
         kinds, texts = zip(*lexer.get_tokens(path.read_text()), strict=True)
         assert Error not in kinds
         assert "".join(texts) == path.read_text()
-
-
-@pytest.fixture(scope="module")
-def page():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which(os.environ.get("CHROMIUM", "chromium"))):
-        pytest.skip("needs chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium)
-        page, faults = browser.new_page(), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
-        yield page
-        browser.close()
-    assert faults == []
 
 
 def test_the_page_steps_through_the_rewrites_in_a_browser(write, page):

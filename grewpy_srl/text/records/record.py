@@ -102,6 +102,13 @@ class Columns:
         return widths.index(max(widths[:2])) if any(widths[:2]) else widths.index(max(widths))
 
 
+def is_missing(value: object) -> bool:
+    """Whether it is an empty cell of a data frame."""
+    return (
+        value is None or type(value).__name__ in ("NAType", "NaTType") or (isinstance(value, float) and value != value)
+    )
+
+
 def no_column(wanted: str, names: Sequence[str], path: str, line: int, remedy: str) -> CorpusError:
     listed = ", ".join(f"`{name.strip()[:40]}`" for name in names[:40] if name.strip())
     hint = f"{did_you_mean(wanted, names)} {remedy}".strip()
