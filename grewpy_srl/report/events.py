@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +19,7 @@ from grewpy_srl.text.records.record import Table, no_column
 STATUSES = ("asserted", "claimed", "denied", "open")
 CATEGORIES = ("event", "state", "speech", "support")
 COUNTED = ("doer", "predicate", "undergoer", "status")
+DOC_DATE = "doc_date"
 UNNAMED = "(unnamed)"
 PHRASES = {"doer": "doer", "undergoer": "undergoer", "recipient": "recipient", "source": "according_to"}
 """The column that has each participant in the sentence's own words."""
@@ -56,9 +58,10 @@ class Event(NamedTuple):
         return "" if place is None else self.cells[place]
 
 
-def read_events(table: Table, notes: Notes) -> Iterator[Event]:
-    """A header that is not that of a table of events is refused at once."""
-    return _events(table, _header(table, notes))
+def read_events(table: Table, headers: list[Header], notes: Notes) -> Iterator[Event]:
+    """Add a table's header to `headers`, or refuse it at once, and return its rows."""
+    headers.append(_header(table, notes))
+    return _events(table, headers[-1])
 
 
 def _header(table: Table, notes: Notes) -> Header:
@@ -66,7 +69,7 @@ def _header(table: Table, notes: Notes) -> Header:
     names, places = [without_guard(name).strip() for name in table.names], dict[str, int]()
     if UNDECODED.search("".join(names)):
         raise CorpusError("the header is not UTF-8", path, line, hint=ENCODING_HINT)
-    for place, name in enumerate(map(str.casefold, names)):
+    for place, name in enumerate(map(_key, names)):
         if name and places.setdefault(name, place) != place and name in COLUMNS:
             raise CorpusError(f"several columns are called `{name}`", path, line, hint="rename all but one")
     if tuple(names[:4]) == COUNTED and names[-1] == "count":
@@ -82,6 +85,12 @@ def _header(table: Table, notes: Notes) -> Header:
         cause = "there is no column `according_to`, so what is only claimed counts as asserted"
         notes.add("sources", cause, path, line, _KEEP)
     return Header(path, line, names, places)
+
+
+def _key(name: str) -> str:
+    """Someone may have tidied `doer_entity` into "Doer entity"."""
+    ours = re.sub(r"[ .]", "_", name.casefold())
+    return ours if ours in (*COLUMNS, DOC_DATE) else name.casefold()
 
 
 def _events(table: Table, header: Header) -> Iterator[Event]:

@@ -10,7 +10,7 @@ from typing import Any
 from grewpy_srl.corpus.inputs import Inputs, PathLike
 from grewpy_srl.corpus.notes import Notes
 from grewpy_srl.errors import CorpusError
-from grewpy_srl.report.events import Event, read_events
+from grewpy_srl.report.events import Event, Header, read_events
 from grewpy_srl.text.records.delimited import read_delimited
 from grewpy_srl.text.records.files import known_encoding, type_of, undecodable
 from grewpy_srl.text.records.objects import is_json
@@ -27,10 +27,12 @@ class EventFiles(Inputs[Event]):
 
     def __init__(self, paths: PathLike | Iterable[PathLike], encoding: str | None = None) -> None:
         self.encoding = known_encoding(encoding)
+        self.headers: list[Header] = []
+        """Those of the tables read so far."""
         super().__init__(paths)
 
     def split(self, stream: io.BufferedReader, name: str) -> Iterator[Event]:
-        start, read = stream.peek(), partial(read_events, notes=self.notes)
+        start, read = stream.peek(), partial(read_events, headers=self.headers, notes=self.notes)
         ending, encoding = type_of(start, name, self.encoding)
         if ending == ".xlsx":
             yield from read_workbook(stream.read(), name, _IN_HEADER, read, self.notes)
@@ -47,9 +49,10 @@ class EventFiles(Inputs[Event]):
             raise undecodable(error, name) from None
 
 
-def events_in_rows(rows: Any, notes: Notes) -> Iterator[Event]:
+def events_in_rows(rows: Any, headers: list[Header], notes: Notes) -> Iterator[Event]:
     """Read a data frame, or dictionaries such as those of `Labeller.events`. A row's line is its number."""
     records: list[Mapping[Any, object]] = rows.to_dict("records") if hasattr(rows, "columns") else list(rows)
     names = list(dict.fromkeys(name for record in records for name in record))
     cells = (["" if is_missing(value) else str(value) for value in map(record.get, names)] for record in records)
-    return read_events(Table("<rows>", 0, list(map(str, names)), enumerate(cells, 1)), notes) if records else iter(())
+    if records:
+        yield from read_events(Table("<rows>", 0, list(map(str, names)), enumerate(cells, 1)), headers, notes)

@@ -17,7 +17,7 @@ def names_in(cell: str) -> Names:
     return tuple(dict.fromkeys(name for name in names if name and _uncapitalised(name) not in pronouns))
 
 
-def respelled_names(names: Counter[str], within_sentence: Callable[[set[str]], Iterable[str]]) -> dict[str, str]:
+def respelled_names(names: set[str], within_sentence: Callable[[set[str]], Iterable[str]]) -> dict[str, str]:
     """Map "The union" to "the union", and "Police" to "police", but not "Turkey" to "turkey".
 
     `within_sentence` says which of some words have their capital elsewhere than at the start of a sentence.

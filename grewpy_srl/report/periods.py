@@ -13,7 +13,6 @@ from grewpy_srl.errors import CorpusError
 from grewpy_srl.report.events import Event
 
 Basis = Literal["either", "event", "document"]
-DOC_DATE = "doc_date"
 
 # What TimeML has beside years, months and days: quarters, halves, seasons, weeks, decades and centuries.
 _PERIOD = re.compile(r"[0-9]{4}-(?:Q[1-4]|H[12]|SP|SU|FA|WI|W[0-5][0-9](?:-WE)?)|[0-9]{2}(?:[0-9]X?|XX)?")

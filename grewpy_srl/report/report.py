@@ -13,10 +13,10 @@ from grewpy_srl.corpus.dates import Order
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.corpus.notes import Notes
 from grewpy_srl.report.columns import DATED_BY, Columns
-from grewpy_srl.report.events import COUNTED, STATUSES, Event
+from grewpy_srl.report.events import COUNTED, DOC_DATE, STATUSES, Event, Header
 from grewpy_srl.report.files import EventFiles, events_in_rows
 from grewpy_srl.report.names import respelled_names, respelled_predicates
-from grewpy_srl.report.periods import DOC_DATE, Basis, Calendar
+from grewpy_srl.report.periods import Basis, Calendar
 from grewpy_srl.report.selection import note_near_misses, selected
 
 if TYPE_CHECKING:
@@ -42,14 +42,15 @@ class Report:
         `dates` says whose date gives a row its year and month, and `date_column` has those of the documents.
         """
         files = _files_or_rows(table, encoding)
-        self.notes = files.notes if isinstance(files, EventFiles) else Notes()
+        is_files = isinstance(files, EventFiles)
+        self.notes: Notes = files.notes if is_files else Notes()
         """What was left out or found odd, here and in the reports selected from this one."""
-        read = files if isinstance(files, EventFiles) else events_in_rows(files, self.notes)
+        self.headers: list[Header] = files.headers if is_files else []
+        read = files if is_files else events_in_rows(files, self.headers, self.notes)
         self.rows = self._all = _in_one_spelling(list(read))
         """The selected rows, of every category."""
         self.chosen: dict[str, list[str]] = {}
         """The values that they were selected by."""
-        self.headers = list(dict.fromkeys(row.header for row in self.rows))
         self.calendar = Calendar(dates, date_column or DOC_DATE, date_order, self.notes)
         self.columns = Columns(self.headers, self.calendar, self.notes)
         if date_column:
@@ -144,13 +145,13 @@ def _in_one_spelling(rows: list[Event]) -> list[Event]:
                     yield word
 
     cells = {names for row in rows for names in (row.doer, row.undergoer, row.recipient, row.source)}
-    spelling = respelled_names(Counter(chain.from_iterable(cells)), within_sentence)
-    usual = {names: tuple(dict.fromkeys(spelling.get(name, name) for name in names)) for names in cells}
+    spelling = respelled_names(set(chain.from_iterable(cells)), within_sentence)
+    changed = (names for names in cells if not spelling.keys().isdisjoint(names))
+    usual = {names: tuple(dict.fromkeys(spelling.get(name, name) for name in names)) for names in changed}
     predicates = respelled_predicates(Counter(row.predicate for row in rows))
-    changed = {names for names in cells if usual[names] != names}
 
     def respelled(row: Event) -> Event:
-        actors = usual[row.doer], usual[row.undergoer], usual[row.recipient], usual[row.source]
-        return Event(*actors, predicates.get(row.predicate, row.predicate), *row[5:])
+        doer, undergoer, recipient, source = (usual.get(names, names) for names in row[:4])
+        return Event(doer, undergoer, recipient, source, predicates.get(row.predicate, row.predicate), *row[5:])
 
-    return [row if changed.isdisjoint(row[:4]) and row.predicate not in predicates else respelled(row) for row in rows]
+    return [respelled(row) if row.predicate in predicates or any(map(usual.get, row[:4])) else row for row in rows]

@@ -155,7 +155,14 @@ def by_r(write):
 
 def by_excel_as_csv(write):
     text = as_text([["Checked"], [], *ROWS, [""] * len(ROWS[0])], delimiter=";")
-    changes = {"2024-04;": "Apr-24;", "2024-05-02": "02.05.2024", "True": "TRUE", "denied": "Denied ", "'=": "="}
+    changes = {
+        "2024-04;": "Apr-24;",
+        "2024-05-02": "02.05.2024",
+        "True": "TRUE",
+        "_entity": " Entity",
+        "denied": "Denied ",
+        "'=": "=",
+    }
     for ours, excels in changes.items():
         text = text.replace(ours, excels)
     return [write("a.csv", text.encode("cp1252")), "--encoding", "cp1252", "--date-order", "dmy"]
