@@ -49,15 +49,18 @@ function sentenceItem(row) {
 // The table has no offsets, so each phrase is looked for in the sentence, as near to the predicate as it is found.
 function marked(row) {
   const text = cell("sentence", row), verb = predicateSpan(text, cell("predicate", row), Number(cell("predicate_id", row)));
-  const kinds = new Array(text.length).fill(""), spans = [["predicate", verb]];
+  const tints = new Array(text.length).fill(""), lines = [...tints], spans = [["predicate", verb]];
   const phrases = { doer: "doer", undergoer: "undergoer", recipient: "recipient", source: "according_to", cue: "cue" };
   for (const [kind, name] of Object.entries(phrases)) {
     const texts = [cell(name, row), columns[`${name}_head`] && cell(`${name}_head`, row)].filter(Boolean);
     const taken = spans.map(([, span]) => span).filter(Boolean);
     spans.push([kind, texts.map(phrase => phraseSpan(text, phrase, verb?.[0] ?? 0, taken)).find(Boolean)]);
   }
-  // A short phrase shows within a longer one.
-  for (const [kind, span] of spans.filter(([, span]) => span).sort(([, a], [, b]) => (b[1] - b[0]) - (a[1] - a[0]))) kinds.fill(kind, ...span);
+  // A short phrase shows within a longer one. A source or a cue is underlined, so that "nobody" can be a doer as well.
+  for (const [kind, span] of spans.filter(([, span]) => span).sort(([, a], [, b]) => (b[1] - b[0]) - (a[1] - a[0]))) {
+    (kind === "source" || kind === "cue" ? lines : tints).fill(kind, ...span);
+  }
+  const kinds = tints.map((tint, place) => `${tint} ${lines[place]}`.trim());
   const pieces = (from, to) => {
     const parts = [];
     for (let start = from, end = from; start < to; start = end) {
@@ -92,7 +95,8 @@ function predicateSpan(text, predicate, id) {
     const word = token[0].toLowerCase(), distance = Math.abs(++number - (id || number));
     let shared = 0;
     while (shared < lemma.length && word[shared] === lemma[shared]) shared++;
-    const isForm = irregular.get(word) === lemma || shared >= Math.min(lemma.length, Math.max(3, lemma.length - 3));
+    const isForm = irregular.get(word) === lemma
+      || (shared >= Math.min(lemma.length, Math.max(3, lemma.length - 3)) && word.length <= 2 * lemma.length + 2);
     const isNear = id > 0 && (shared > 0 ? distance <= 2 : distance === 0 && LETTER.test(word));
     const cost = isForm ? distance : isNear ? 5 + 2 * distance - Math.min(shared, 3) : Infinity;
     if (cost < lowest) [best, lowest] = [[token.index, token.index + token[0].length], cost];
