@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from grewpy_srl.corpus.inputs import PathLike, ending_of
@@ -18,9 +19,9 @@ _SCRIPTS = ("rows", "widgets", "sentences", "timeline", "network", "main")
 
 def kind_of_report(path: PathLike | None, by: Sequence[str] = ()) -> str:
     """Return what a file's ending asks for: `counts`, a `network` or a `page`."""
-    if not (kind := _KINDS.get(ending := ending_of(path or ""))):
+    if not (kind := _KINDS.get(ending_of(path or ""))) or str(path).endswith(("/", os.sep)):
         hint = "end its name in .tsv, .csv or .xlsx for counts, .gexf for a network, or .html for a page"
-        raise CorpusError(f"a report cannot be a {ending} file", str(path), hint=hint)
+        raise CorpusError("this name does not say what to write", str(path), hint=hint)
     if by and kind != "counts":
         raise CorpusError(f"--by is for counts, and this is a {kind}", str(path), hint="leave it out")
     return kind

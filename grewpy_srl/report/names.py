@@ -13,7 +13,7 @@ Names = tuple[str, ...]
 def names_in(cell: str) -> Names:
     """Return the actors of a cell. A pronoun is none, but "US" and "WHO" are."""
     pronouns = word_list("pronouns")
-    names = (name.strip() for name in cell.split("; "))
+    names = (name.strip() for name in cell.split(";"))
     return tuple(dict.fromkeys(name for name in names if name and _uncapitalised(name) not in pronouns))
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 from grewpy_srl.corpus.dates import Order
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.corpus.notes import Notes
+from grewpy_srl.errors import CorpusError
 from grewpy_srl.report.columns import DATED_BY, Columns
 from grewpy_srl.report.events import COUNTED, DOC_DATE, STATUSES, Event, Header
 from grewpy_srl.report.files import EventFiles, events_in_rows
@@ -56,7 +57,7 @@ class Report:
         if date_column:
             self.columns.check(date_column)
 
-    def select(self, **wanted: Wanted) -> Self:
+    def select(self, /, **wanted: Wanted) -> Self:
         """Return the rows that have, in each column that is named, one of the values given for it.
 
         The names are those that `counts` takes, and `actor` for a doer, an undergoer or a recipient.
@@ -97,7 +98,9 @@ class Report:
             names += [DATED_BY] * (self.calendar.column in self.columns)
         unique: dict[str, str] = {}
         for name in names:
-            unique.setdefault(name.casefold(), name)
+            unique.setdefault(self.columns.role(name) or name.casefold(), name)
+        if "count" in unique:
+            raise CorpusError("the counts have a column `count` of their own", hint="rename that of the table")
         return [*unique.values(), "count"]
 
     def network(self) -> nx.MultiDiGraph:

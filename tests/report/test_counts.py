@@ -68,6 +68,7 @@ def test_whom_an_actor_criticised_by_month_and_who_says_so(events):
         ("--where outlet=herald --where source= --where month=2024-06 --status asserted", ["'=Bob", "Café Ré"]),
         ("--where negated=true", ["Ann Lind"]),
         ("--where doer=", [""]),
+        ("--predicate sue --by doer_entity", ["'=Bob", "Café Ré"]),
     ],
 )
 def test_filters(events, options, doers):
@@ -227,6 +228,9 @@ def test_a_bad_table_is_refused_with_its_line(write, old, new, message):
         ("--by outlt", "did you mean `outlet`"),
         ("--status true", "no status"),
         ("-o a.pdf", ".gexf"),
+        ("-o out/", ".gexf"),
+        ("--by count", "of their own"),
+        ("--where self=1", "no column `self`"),
         ("--by year -o a.html", "for counts"),
     ],
 )
