@@ -6,9 +6,11 @@ import hashlib
 import io
 import os
 import pickle
+import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -41,8 +43,11 @@ def digest(*parts: str) -> str:
 
 def file_digest(path: str | os.PathLike[str]) -> str:
     """Return a hash of a file's content."""
-    with open(path, "rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    hashed = hashlib.sha256()
+    with open(path, "rb", buffering=0) as stream:
+        while chunk := stream.read(1 << 16):  # `hashlib.file_digest` takes longer to clear its buffer.
+            hashed.update(chunk)
+    return hashed.hexdigest()
 
 
 @cache
@@ -59,7 +64,7 @@ def loading_digest() -> str:
     package = Path(__file__).parent
     folders = [GRAMMARS, *(package / name for name in ("graph", "language", "engine", "lexicon"))]
     files = sorted(one.path for folder in folders for one in os.scandir(folder) if one.name.endswith((".py", ".lark")))
-    return hashlib.sha256(b"\0".join(Path(file).read_bytes() for file in [__file__, *files])).hexdigest()
+    return digest(sys.version, *map(file_digest, [__file__, *files]))
 
 
 def cache_folder() -> Path | None:
@@ -87,9 +92,10 @@ def fetch(name: str, content: str, owner: object = None) -> Any:
     # An entry that another version wrote can raise anything while it is unpickled; it is then made again.
     with suppress(Exception):
         if folder := cache_folder():
-            checksum, _, pickled = (folder / digest(name)[:32]).read_bytes().partition(b"\n")
+            with open(folder / digest(name)[:32], "rb") as stream:
+                checksum, pickled = stream.readline(100), stream.read()
             if checksum == _checksum(content, pickled):
-                return _Unpickler(pickled, owner).load()
+                return _loads(pickled, [owner])
     return None
 
 
@@ -99,36 +105,73 @@ def store(name: str, content: str, value: object, owner: object = None) -> None:
 
     if folder := cache_folder():
         with suppress(OSError, RecursionError), tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft, stream = Path(scratch, "entry"), io.BytesIO()
-            _Pickler(stream, owner).dump(value)
-            draft.write_bytes(_checksum(content, stream.getvalue()) + b"\n" + stream.getvalue())
+            draft, pickled = Path(scratch, "entry"), _dumps(value, lambda part: part is owner, [owner])
+            draft.write_bytes(_checksum(content, pickled) + pickled)
             draft.replace(folder / digest(name)[:32])
 
 
+class Deferred(Generic[V]):
+    """A part of a cached value that is unpickled only when asked for. Objects of the `shared` types stay outside."""
+
+    def __init__(self, value: V, *shared: type) -> None:
+        self.value, self._shared = value, shared
+
+    @cached_property
+    def value(self) -> V:
+        value: V = _loads(*self._stored)
+        return value
+
+    def __getstate__(self) -> tuple[bytes, list[object]]:
+        outside: list[object] = []
+        return vars(self).get("_stored") or (
+            _dumps(self.value, lambda part: type(part) in self._shared, outside),
+            outside,
+        )
+
+    def __setstate__(self, stored: tuple[bytes, list[object]]) -> None:
+        self._stored = stored
+
+
+def _dumps(value: object, is_outside: Callable[[object], bool], outside: list[object]) -> bytes:
+    """Pickle a value but for some of its parts, which are added to a list."""
+    pickler = _Pickler(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.is_outside, pickler.outside = is_outside, outside
+    pickler.dump(value)
+    return stream.getvalue()
+
+
+def _loads(pickled: bytes, outside: list[object]) -> Any:
+    unpickler = _Unpickler(io.BytesIO(pickled))
+    unpickler.outside = outside
+    return unpickler.load()
+
+
 class _Pickler(pickle.Pickler):
-    def __init__(self, stream: io.BytesIO, owner: object) -> None:
-        super().__init__(stream, pickle.HIGHEST_PROTOCOL)
-        self.owner = owner
+    is_outside: Callable[[object], bool]
+    outside: list[object]
 
-    def persistent_id(self, value: object) -> str | None:
-        return "owner" if value is self.owner is not None else None
-
-    def reducer_override(self, value: object) -> Any:
-        """A named tuple comes back twice as fast without its constructor, and a syntax tree is made of them."""
-        if isinstance(value, tuple) and hasattr(value, "_fields"):
-            return tuple.__new__, (type(value), tuple(value))
+    def reducer_override(self, part: object) -> Any:
+        # A named tuple comes back twice as fast without its constructor, and a syntax tree is made of them.
+        if isinstance(part, tuple) and hasattr(part, "_fields"):
+            return tuple.__new__, (type(part), tuple(part))
+        if self.is_outside(part):
+            self.outside += () if part in self.outside else [part]
+            return _outside, (self.outside.index(part),)
         return NotImplemented
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, pickled: bytes, owner: object) -> None:
-        super().__init__(io.BytesIO(pickled))
-        self.owner = owner
+    outside: list[object]
 
-    def persistent_load(self, name: str) -> object:
-        return self.owner
+    def find_class(self, module: str, name: str) -> Any:
+        return self.outside.__getitem__ if name == _outside.__name__ else super().find_class(module, name)
+
+
+def _outside(index: int) -> object:
+    """Stands in a pickle for a part that is kept elsewhere."""
+    raise pickle.UnpicklingError("this pickle has parts outside it")
 
 
 def _checksum(content: str, pickled: bytes) -> bytes:
     """Covers both what an entry was made from and the entry itself, so that it is neither stale nor damaged."""
-    return hashlib.sha256(digest(content).encode() + pickled).hexdigest().encode()
+    return f"{digest(content)} {zlib.crc32(pickled)}\n".encode()

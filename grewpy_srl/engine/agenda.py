@@ -19,6 +19,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.engine.needs import Needs
@@ -39,10 +40,9 @@ class Agenda:
         self.rules, self.needs = rules[::-1], needs
         self.gate = needs.bits_of(rules)
         self._own_bits: Memo[int, int] = Memo(self._renumbered, 2000)
-        self._unpredictable = sum(1 << index for index, rule in enumerate(self.rules) if rule.effect_triggers is None)
+        self._unpredictable = sum(1 << index for index, rule in enumerate(self.rules) if rule.revived_by is None)
         """The rules whose spent matches any change can revive."""
         self._all = (1 << len(rules)) - 1
-        self._wakes = self._wake_tables()
 
     def normalise(self, run: Run) -> None:
         """Rewrite the graph of a run to its normal form."""
@@ -117,7 +117,8 @@ class Agenda:
         """Turn a set of rules from the bits that `Needs` gives them to this agenda's."""
         return sum(1 << index for index, rule in enumerate(self.rules) if ready & self.needs.bits[rule])
 
-    def _wake_tables(self) -> list[Mapping[str, int]]:
+    @cached_property
+    def _wakes(self) -> list[Mapping[str, int]]:
         """By a change's kind and its label or feature: the rules that may have new matches.
 
         Above their bits are those of the rules whose spent matches it revives.
@@ -125,8 +126,8 @@ class Agenda:
         labels = {kind: LabelBits(self.needs.config) for kind in (LINK, UNLINK)}
         features = {kind: defaultdict[str, int](int) for kind in (GAIN, LOSE)}
         for index, rule in enumerate(self.rules):
-            for shift, triggers in ((0, rule.match_triggers), (len(self.rules), rule.effect_triggers or ())):
-                for kind, subject, _, _ in triggers:
+            for shift, changes in ((0, rule.woken_by), (len(self.rules), rule.revived_by or ())):
+                for kind, subject in changes:
                     if isinstance(subject, str):
                         features[kind][subject] |= 1 << index + shift
                     else:

@@ -6,7 +6,7 @@ import marshal
 import re
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from grewpy_srl.cache import Memo
 
@@ -15,6 +15,21 @@ _TABLES = {"F": "features", "D": "dependents", "H": "heads", "P": "position", "L
 _TABLES |= {"T": "targets", "S": "sources"}
 # Each function gets a copy of its own, since Python tunes a code object to the constants that it meets.
 _COMPILED: Memo[str, bytes] = Memo(lambda source: marshal.dumps(compile(source, "<rule>", "exec")), 2000)
+
+
+class Program(NamedTuple):
+    """Compiled functions with their constants, and the name of the one to call."""
+
+    compiled: bytes
+    constants: dict[str, Any]
+    name: str
+
+    def function(self, tables: Iterable[Any] = ()) -> Callable[..., Any]:
+        """The lexicons are too large to be constants, and become the variables `t0`, `t1`, ..."""
+        namespace: dict[str, Any] = self.constants | {f"t{number}": table for number, table in enumerate(tables)}
+        exec(marshal.loads(self.compiled), namespace)
+        function: Callable[..., Any] = namespace[self.name]
+        return function
 
 
 class Code:
@@ -46,7 +61,9 @@ class Code:
 
     def function(self, parameters: Iterable[str], body: list[str]) -> Callable[..., Any]:
         """Add a last function, compile everything, and return that function."""
+        return self.program(parameters, body).function()
+
+    def program(self, parameters: Iterable[str], body: list[str]) -> Program:
+        """The same, in a form that can be cached."""
         name = self.define(parameters, body).partition("(")[0]
-        exec(marshal.loads(_COMPILED[self.source]), self.namespace)
-        function: Callable[..., Any] = self.namespace[name]
-        return function
+        return Program(_COMPILED[self.source], self.namespace, name)

@@ -52,6 +52,10 @@ class Conditions:
             return f"abs({left} - {right}) > 0"
         return f"{left} {'==' if clause.operator == '=' else clause.operator} {right}"
 
+    def table(self, name: str) -> str:
+        """Return the variable that holds a lexicon."""
+        return f"t{list(self.scope.tables).index(name)}"
+
     def labels(self, test: s.LabelTest) -> runtime.Labels:
         return runtime.LABELS[test, self.config]
 
@@ -97,7 +101,7 @@ class Conditions:
         if expected is None:
             return f"{value} is None" if test.negated else f"{value} is not None"
         if isinstance(expected, s.Regex):
-            return f"{constant(runtime.value_test(expected, test.negated))}[{value}]"
+            return f"{constant(runtime.ValueTest(expected, test.negated))}[{value}]"
         if isinstance(expected, s.Field):
             return f"None is not {value} {'!=' if test.negated else '=='} {self.value(expected)} is not None"
         values = constant(frozenset(map(normalised, expected)) if test.name in NUMERIC_NAMES else expected)
@@ -109,15 +113,16 @@ class Conditions:
     def _narrow(self, column: s.Field, negated: bool, other: frozenset[str] | s.Regex | s.Field | None) -> str:
         """Keep the rows of a lexicon that agree, or differ; the test fails when none is left."""
         table, constant = self.scope.tables[column.owner], self.code.constant
-        index, guard = table.index(column.name), ""
+        variable, guard = self.table(column.owner), ""
         if isinstance(other, s.Field):
             guard = f"{self.value(other)} is not None and " if negated else ""
-            agreeing = f"{constant(index)}.get({self.value(other)}, {constant(_NO_ROWS)})"
+            agreeing = f"{variable}.index({constant(column.name)}).get({self.value(other)}, {constant(_NO_ROWS)})"
         else:
-            fits = runtime.value_test(other, False).__getitem__ if isinstance(other, s.Regex) else None
+            index = table.index(column.name)
+            fits = runtime.ValueTest(other, False).__getitem__ if isinstance(other, s.Regex) else None
             agreeing = constant(_NO_ROWS.union(*(index[v] for v in index if (fits(v) if fits else v in (other or ())))))
         if negated or column.owner in self.rows:
-            before = self.rows.get(column.owner) or constant(frozenset(range(len(table.rows))))
+            before = self.rows.get(column.owner) or f"{variable}.every_row"
             agreeing = f"{before} {'-' if negated else '&'} {agreeing}"
         after = self.rows[column.owner] = self.code.fresh("r")
         return f"{guard}({after} := {agreeing})"

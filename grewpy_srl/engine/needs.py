@@ -16,6 +16,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
@@ -79,7 +80,7 @@ class Needs:
                 self._add(need, bit << offset, self.bits[rule])
             bit = self.bits[rule] << 1
         self.all = self.bits_of(self.bits) - self.lowest  # Subtracting fills every bit below each rule's own.
-        self.lemmas = _one_of_each_kind(self._sources.lemmas(), self._targets.lemmas())
+        self.lemmas = _one_of_each_kind(self._sources.close(), self._targets.close())
         """For each lemma that is asked for, one that stands for all that meet the same needs. Others are `_OTHER`."""
         for tests in (self._sources, self._targets):
             tests.keep_lemmas(self.lemmas.values())
@@ -196,22 +197,27 @@ class _WordTests:
     def __init__(self) -> None:
         self._indifferent = dict.fromkeys(_WORD_FEATURES, 0)
         """The needs that take any value, unless it is an exception. The others take only their exceptions."""
-        self._exceptions: dict[str, dict[str | None, int]] = {name: defaultdict(int) for name in _WORD_FEATURES}
+        self._exceptions: dict[str, dict[str | None, int]] = {name: {} for name in _WORD_FEATURES}
+        self._lists: dict[tuple[str, frozenset[str | None]], int] = defaultdict(int)
 
-    def lemmas(self) -> Mapping[str | None, int]:
+    def add(self, word: Word, bit: int) -> None:
+        for name in _WORD_FEATURES:
+            listed, negated = word.get(name, Values(frozenset(), True))
+            self._indifferent[name] |= bit if negated else 0
+            self._lists[name, listed] |= bit
+
+    def close(self) -> Mapping[str | None, int]:
+        """Table the needs by value, going through each list once, and return the table of lemmas."""
+        while self._lists:
+            (name, listed), bits = self._lists.popitem()
+            exceptions = self._exceptions[name]
+            for value in listed:
+                exceptions[value] = exceptions[value] | bits if value in exceptions else bits
         return self._exceptions["lemma"]
 
     def keep_lemmas(self, kept: Iterable[str | None]) -> None:
         exceptions = self._exceptions["lemma"]
-        self._exceptions["lemma"] = {lemma: exceptions[lemma] for lemma in kept if lemma in exceptions}
-
-    def add(self, word: Word, bit: int) -> None:
-        for name, exceptions in self._exceptions.items():
-            listed, negated = word.get(name, Values(frozenset(), True))
-            if negated:
-                self._indifferent[name] |= bit
-            for value in listed:
-                exceptions[value] |= bit
+        self._exceptions["lemma"] = {lemma: exceptions[lemma] for lemma in set(kept) if lemma in exceptions}
 
     def passed_by(self, word: tuple[str | None, ...]) -> int:
         needs = -1
@@ -222,8 +228,9 @@ class _WordTests:
 
 def _one_of_each_kind(*tables: Mapping[str | None, int]) -> dict[str | None, str | None]:
     first: dict[tuple[int | None, ...], str | None] = {}
-    lemmas = (lemma for table in tables for lemma in table)
-    return {lemma: first.setdefault(tuple(table.get(lemma) for table in tables), lemma) for lemma in lemmas}
+    lemmas = list(dict.fromkeys(chain(*tables)))
+    kinds = zip(*(map(table.get, lemmas) for table in tables), strict=True)
+    return dict(zip(lemmas, map(first.setdefault, kinds, lemmas), strict=True))
 
 
 def _needs_of(

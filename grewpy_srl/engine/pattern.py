@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
+from grewpy_srl.cache import cached
 from grewpy_srl.engine import runtime
-from grewpy_srl.engine.code import Code
+from grewpy_srl.engine.code import Code, Program
 from grewpy_srl.engine.conditions import Conditions
 from grewpy_srl.engine.plan import Loop, Planner
 from grewpy_srl.graph import Config, Graph
@@ -27,10 +28,15 @@ class Pattern:
     """A request as Python functions, each compiled when it is first needed."""
 
     def __init__(
-        self, request: s.Request, config: Config, tables: Mapping[str, Table] | None = None, given: Sequence[str] = ()
+        self,
+        request: s.Request,
+        config: Config,
+        tables: Mapping[str, Table] | None = None,
+        given: Sequence[str] = (),
+        cache_key: tuple[str, str] | None = None,
     ) -> None:
-        """`given` names nodes that the caller of `search` binds."""
-        self.request, self.config, self.given = request, config, given
+        """`given` names nodes that the caller of `search` binds. `cache_key` is a name and a content for `cached`."""
+        self.request, self.config, self.given, self.cache_key = request, config, given, cache_key
         self.scope = Scope(tables or {}, list(given)).extended(request.clauses)
         self.nodes = grew_order(request.clauses, self.scope.nodes)[0]
         self.names = [*self.nodes, *self.scope.edges]
@@ -40,14 +46,18 @@ class Pattern:
     def search(self) -> Callable[..., list[Binding]]:
         """Return all the matches in a graph, in no particular order."""
         code = Code()
-        return self._compile(code, f"if len(found) > {runtime.MAX_MATCHES}: {code.call(self._refuse)}")
+        return self._compile(code, f"if len(found) > {runtime.MAX_MATCHES}: {code.call(self._refuse)}").function(
+            self.scope.tables.values()
+        )
 
     @cached_property
     def search_if_few(self) -> Callable[..., list[Binding] | Literal[True]]:
         """The same, but it stops with True if there are too many to list."""
         if len(self.given) == len(self.nodes):
             return self.search
-        return self._compile(Code(), f"if {FEW_MATCHES} < len(found) > {FEW_MATCHES_PER_WORD} * len(F): return True")
+        guard = f"if {FEW_MATCHES} < len(found) > {FEW_MATCHES_PER_WORD} * len(F): return True"
+        make = partial(self._compile, Code(), guard)
+        return (cached(*self.cache_key, make) if self.cache_key else make()).function(self.scope.tables.values())
 
     def batches(self, graph: Graph) -> Iterator[list[Binding]]:
         """Yield all the matches in sorted lists, from the list that ends in Grew's first match.
@@ -80,18 +90,17 @@ class Pattern:
         for node in sorted(graph.features.keys() - taken, reverse=True):
             yield from narrower._batches(graph, (*nodes, node))
 
-    def _compile(self, code: Code, guard: str) -> Callable[..., Any]:
+    def _compile(self, code: Code, guard: str) -> Program:
         """Compile the search. `guard` runs after each match, where loops can multiply them."""
         conditions = Conditions(code, self.config, self.scope, {name: code.fresh("n") for name in self.given})
         planner = Planner(conditions, self.request.clauses, self.request.filters)
         parts = [conditions.variables[name] for name in self.names]
-        for name, table in self.scope.tables.items():
-            parts.append(conditions.rows.get(name) or code.constant(frozenset(range(len(table.rows)))))
+        parts += (conditions.rows.get(name) or f"{conditions.table(name)}.every_row" for name in self.scope.tables)
         keep = [f"found.append(({''.join(part + ', ' for part in parts)}))"]
         if sum(isinstance(step, Loop) for step in planner.steps) > 1:
             keep.append(guard)
         lines = [line + " found" if line.endswith(": return") else line for line in planner.lines(keep, ["found"])]
-        return code.function(planner.given, ["found = []", *lines, "return found"])
+        return code.program(planner.given, ["found = []", *lines, "return found"])
 
     @cached_property
     def holds(self) -> Callable[[Graph, Binding], object]:
@@ -102,7 +111,8 @@ class Pattern:
         earlier, conditions.rows = conditions.rows, {}
         planner = Planner(conditions, self.request.clauses, self.request.filters)
         same_rows = " and ".join(f"{rows} == {earlier[name]}" for name, rows in conditions.rows.items())
-        return code.function(["m"], [unpacking, *planner.lines([f"return {same_rows or True}"])])
+        program = code.program(["m"], [unpacking, *planner.lines([f"return {same_rows or True}"])])
+        return program.function(self.scope.tables.values())
 
     def reader(self, field: s.Field) -> Callable[[Graph, Binding], str | None]:
         """Return a function that reads a feature of a match's node or edge."""

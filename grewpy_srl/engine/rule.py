@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
+from typing import Any
 
-from grewpy_srl.cache import Memo
+from grewpy_srl.cache import Deferred, Memo
 from grewpy_srl.engine.commands import Perform, compile_commands, fields_read
 from grewpy_srl.engine.pattern import Binding, Pattern
 from grewpy_srl.engine.runtime import MAX_MATCHES
-from grewpy_srl.engine.triggers import Trigger, concerns, effect_triggers, match_triggers
+from grewpy_srl.engine.triggers import Trigger, changes, concerns, effect_triggers, match_triggers
 from grewpy_srl.graph import Config, Graph
 from grewpy_srl.graph.graph import CREATE
 from grewpy_srl.language import syntax as s
@@ -22,20 +22,45 @@ from grewpy_srl.language.tables import Table
 class Rule:
     """A rule of a rule set, under its full dotted name."""
 
-    def __init__(
-        self, name: str, syntax: s.Rule, config: Config, tables: Mapping[str, Table], safe: bool = False
-    ) -> None:
-        self.name, self.syntax, self.at, self.safe = name, syntax, syntax.at, safe
-        self.tables = tables
+    def __init__(self, name: str, syntax: s.Rule, config: Config, tables: dict[str, Table], safe: bool = False) -> None:
+        self.name, self.at, self.config, self.safe = name, syntax.at, config, safe
+        self._syntax, self.tables = Deferred(syntax, s.File), tables
+        self._cache_key: tuple[str, str] | None = None
         check_commands(syntax.commands, check_request(syntax.request, self.tables))
-        self.pattern = Pattern(syntax.request, config, self.tables)
         self.cells = [field for field in fields_read(syntax.commands) if self.pattern.scope.is_table(field.owner)]
         self.adds_nodes = any(isinstance(c, s.NodeCommand) and c.kind == "add_node" for c in syntax.commands)
-        self.match_triggers = list(match_triggers(syntax.request))
         # A safe rule that leaves its match standing must be tried again, and fail.
-        self.effect_triggers = None if safe else effect_triggers(syntax.commands, self.pattern.scope)
-        self._triggers_of = Memo(self._find_triggers)
-        self._choices = Memo(self._find_choices, 2000)
+        effects = None if safe else effect_triggers(syntax.commands, self.pattern.scope)
+        self.woken_by = changes(match_triggers(syntax.request), config)
+        """The changes that can give it a new match."""
+        self.revived_by = None if effects is None else changes(effects, config)
+        """Those that can give it more to do on a match where its work is done. None means any."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A short run needs few of the rules, so all that follows from the syntax is left to be made again."""
+        return {name: value for name, value in vars(self).items() if not hasattr(Rule, name)}
+
+    @property
+    def syntax(self) -> s.Rule:
+        """The rule with all that it names spelled out."""
+        return self._syntax.value
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return Pattern(self.syntax.request, self.config, self.tables, cache_key=self._cache_key)
+
+    def keep_search(self, name: str, content: str) -> None:
+        """Have the compiled search cached on disk."""
+        self._cache_key = name, content
+        vars(self).pop("pattern", None)
+
+    @cached_property
+    def _triggers_of(self) -> Memo[tuple[int, str], set[Trigger]]:
+        return Memo(self._find_triggers)
+
+    @cached_property
+    def _choices(self) -> Memo[tuple[frozenset[int], ...], list[tuple[str, ...]]]:
+        return Memo(self._find_choices, 2000)
 
     @cached_property
     def perform(self) -> Perform:
@@ -82,5 +107,6 @@ class Rule:
 
     def _find_triggers(self, change: tuple[int, str]) -> set[Trigger]:
         kind, changed = change
-        triggers = [*self.match_triggers, *(self.effect_triggers or ())]
+        effects = effect_triggers(self.syntax.commands, self.pattern.scope)
+        triggers = [*match_triggers(self.syntax.request), *(effects or ())]
         return {one for one in triggers if one.kind == kind and concerns(one.subject, changed, self.pattern.config)}

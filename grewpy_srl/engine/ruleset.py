@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from grewpy_srl.cache import Deferred
 from grewpy_srl.engine import strategies
 from grewpy_srl.engine.commands import fields_read
 from grewpy_srl.engine.needs import Needs, Readiness
@@ -18,8 +19,10 @@ from grewpy_srl.errors import RewriteError, RuleError, did_you_mean
 from grewpy_srl.graph import CONFIGS, Config, Graph
 from grewpy_srl.graph.features import COLUMN_FEATURES
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.expansion import Expansion
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import features_tested
+from grewpy_srl.language.tables import Table
 from grewpy_srl.language.tree import Package, Tree
 
 if TYPE_CHECKING:
@@ -38,7 +41,7 @@ class _Loaded:
         own = {package.path_of(member.name) for package, member in self.tree.root.walk()}
         for other in extra:
             self.tree.add(loader.read(other), join=True)
-        self.shared = self.tree.finish()
+        self.shared = Deferred(self.tree.finish(), s.File, Table)
         self.rules: dict[str, Rule] = {}
         self.names: list[str] = []
         self.extra_rules: list[Rule] = []
@@ -49,6 +52,8 @@ class _Loaded:
                 inputs = member, config, safe, loader.tables(member.lexicons)
                 make = partial(Rule, name, member, config, inputs[-1], safe)
                 self.rules[name] = loader.remembered(("rule", member.at.file.path, name), inputs, make)
+                # The tree keeps only its heading, and so is quick to get from the cache.
+                package.members[member.name] = s.Rule(member.at, member.name, s.Request(()), ())
                 if (name.rpartition(".")[0] if package.rule else name) not in own:
                     self.extra_rules.append(self.rules[name])
 
@@ -83,13 +88,21 @@ class RuleSet:
         self.extra = tuple(map(str, extra))
         load = partial(_Loaded, self.loader, self.path, self.extra, self.config, safe_commands)
         name = f"rule set {self.path, self.extra, self.config.name, safe_commands}"
-        loaded = load() if self.path.endswith(">") else self.loader.cached(name, load)
-        self.tree, self.shared, self.rules, self.names = loaded.tree, loaded.shared, loaded.rules, loaded.names
+        loaded, stamp = (load(), None) if self.path.endswith(">") else self.loader.cached(name, load)
+        self.tree, self.rules, self.names = loaded.tree, loaded.rules, loaded.names
+        if stamp:
+            for rule in self.rules.values():
+                rule.keep_search(f"{name} {rule.name}", stamp)
         self.extra_rules, self._loaded = loaded.extra_rules, loaded
         self.disabled: set[str] = set()
         self._strategies: dict[str, Strategy] = {}
         self._building: list[str] = []
         self.switch_off(disable)
+
+    @property
+    def shared(self) -> Expansion:
+        """The sets, the named patterns and the tables."""
+        return self._loaded.shared.value
 
     @classmethod
     def from_text(cls, text: str, config: str = "ud") -> RuleSet:

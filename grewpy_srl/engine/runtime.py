@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache, reduce
+from functools import cached_property, reduce
 from operator import or_
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Config, Graph
@@ -37,9 +37,12 @@ class Labels(Memo[str, bool]):
         self.test, self.config = test, config
         self._labels = frozenset(config.canonical[label] for label in test.labels)
         self.listed = self._labels if test.labels and not test.negated else None
-        self.refused: set[str] = set()
+        self.refused = _Refused(self)
         """Labels that are known to fail."""
         self._regex = regex_test(test.regex) if test.regex else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _labels, (self.test, self.config)
 
     def ends(self, by_label: Mapping[str, Collection[T]]) -> Collection[T]:
         """Return what an index holds under the labels that pass, without repeats."""
@@ -66,6 +69,16 @@ class Labels(Memo[str, bool]):
         return all(_passes(atom, features.get(atom.name)) for atom in self.test.atoms)
 
 
+class _Refused(set[str]):
+    """In cached code too, it is the very set that its table fills."""
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self.labels, "refused")
+
+
 def _passes(atom: s.Test, value: str | None) -> bool:
     if not isinstance(atom.expected, frozenset):
         return (value is None) == atom.negated
@@ -83,6 +96,10 @@ def _shared_labels(key: tuple[s.LabelTest, Config]) -> Labels:
 
 _NOWHERE = s.File("", "").whole
 LABELS: Memo[tuple[s.LabelTest, Config], Labels] = Memo(_shared_labels)
+
+
+def _labels(test: s.LabelTest, config: Config) -> Labels:
+    return LABELS[test, config]
 
 
 class LabelBits(Memo[str, int]):
@@ -123,10 +140,20 @@ def regex_test(regex: s.Regex) -> Callable[[str], bool]:
     return fits
 
 
-def value_test(regex: s.Regex, negated: bool) -> Memo[str | None, bool]:
-    """Return a table that says whether a feature's value is there and passes."""
-    fits = cache(lambda: regex_test(regex))  # Many are never reached, and take long to compile.
-    return Memo(lambda value: value is not None and fits()(value) != negated, 2000)
+class ValueTest(Memo[str | None, bool]):
+    """Says whether a feature's value is there and passes a regular expression or, if negated, fails it."""
+
+    def __init__(self, regex: s.Regex, negated: bool) -> None:
+        super().__init__(lambda value: value is not None and self._fits(value) != negated, 2000)
+        self.regex, self.negated = regex, negated
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ValueTest, (self.regex, self.negated)
+
+    @cached_property
+    def _fits(self) -> Callable[[str], bool]:
+        """Many tests are never reached, and take long to compile."""
+        return regex_test(self.regex)
 
 
 def nodes_with(index: Mapping[str, list[int]], values: frozenset[str]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grewpy_srl.engine.commands import fields_read
@@ -27,6 +27,11 @@ class Trigger(NamedTuple):
 
 
 _ANY_EDGE = Trigger(LINK, ANY_LABEL), Trigger(UNLINK, ANY_LABEL)
+
+
+def changes(triggers: Iterable[Trigger], config: Config) -> set[tuple[int, str | s.LabelTest]]:
+    """Return the kind and the subject of each trigger, with one object for tests that are alike."""
+    return {(kind, one if isinstance(one, str) else LABELS[one, config].test) for kind, one, _, _ in triggers}
 
 
 def concerns(subject: str | s.LabelTest, changed: str, config: Config) -> bool:

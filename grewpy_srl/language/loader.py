@@ -6,19 +6,21 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from grewpy_srl.cache import fetch, loading_digest, store
+from grewpy_srl.cache import digest, fetch, loading_digest, store
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.graph.blocks import Block
 from grewpy_srl.graph.reader import check_encoding
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.faults import each, raise_all
 from grewpy_srl.language.parser import parse_partly
-from grewpy_srl.language.session import Session
+from grewpy_srl.language.session import Session, as_read
 from grewpy_srl.language.tables import Table, parse_table
 from grewpy_srl.ledger import PathLike, protect
+from grewpy_srl.resources import RULES
 
 V = TypeVar("V")
 
@@ -125,21 +127,27 @@ class Loader:
         """Return `compute()`, or what the session has kept of it for equal inputs."""
         return self.session.remembered(key, inputs, compute) if self.session else compute()
 
-    def cached(self, name: str, compute: Callable[[], V]) -> V:
-        """Return `compute()`, from the cache on disk for as long as the files that it reads stay the same."""
+    def cached(self, name: str, compute: Callable[[], V]) -> tuple[V, str | None]:
+        """Return `compute()`, from the cache on disk for as long as the files that it reads stay the same.
+
+        Files that are being edited would not repay the storing, so a user's are only noted until they are met again.
+        A value that is stored comes with a stamp, which tells it from any other.
+        """
         if self.session or self.errors is not None:
-            return compute()
-        value: V
-        if entry := fetch(name, loading_digest(), self):
-            texts, value = entry
-            # In the order of reading, so that a file which is no longer included is not read.
-            with suppress(RuleError):  # Loading afresh tells where a missing file is named.
-                if all(self._text(path) == text for path, text in texts.items()):
-                    return value
+            return compute(), None
+        texts, stamp, stored = fetch(name, loading_digest(), self) or ({}, None, None)
+        is_settled = False
+        # In the order of reading, so that a file which is no longer included is not read.
+        with suppress(RuleError):  # Loading afresh tells where a missing file is named.
+            is_settled = bool(texts) and all(self._text(path) == text for path, text in texts.items())
+        if is_settled and stamp:
+            return cast("V", stored), stamp
         self._asked.clear()
-        value = compute()
-        store(name, loading_digest(), (self._asked, value), self)
-        return value
+        value, texts, stamp = compute(), self._asked, None
+        if is_settled or all(path.startswith(str(RULES)) for path in texts):
+            stamp = digest(loading_digest(), *chain(*texts.items()))
+        store(name, loading_digest(), (texts, stamp, stamp and value), self)
+        return value, stamp
 
 
 def relative_to(path: PathLike, at: s.Place | None) -> str:
@@ -154,12 +162,15 @@ def _beside(file: str, path: str) -> str:
 
 def _read(name: str, at: s.Place | None) -> str:
     try:
-        with open(name, encoding="utf-8-sig", errors="surrogateescape") as stream:
-            text = stream.read(MAX_FILE_SIZE + 1)
+        data = bytearray()
+        with open(name, "rb", buffering=0) as stream:  # A pipeline has hundreds of files, and text mode is slow.
+            while len(data) <= 4 * MAX_FILE_SIZE + 3 and (chunk := stream.read(1 << 16)):
+                data += chunk
     except (OSError, ValueError) as error:
         cause = f"cannot read {name}: {getattr(error, 'strerror', error)}"
         hint = did_you_mean(Path(name).name, (other.name for other in _siblings(name)))
         raise (at.error(cause, hint) if at else RuleError(cause, hint=hint)) from None
+    text = as_read(data.decode("utf-8", "surrogateescape"))
     if len(text) > MAX_FILE_SIZE:
         raise RuleError(f"the file is longer than {MAX_FILE_SIZE:,} characters", name)
     check_encoding(Block(text, name), RuleError)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 
 # Grew's automata take linear time. `re` backtracks without end on expressions as ordinary as `(\w+ ?)+`;
 # `regex` copes with those, and can give up on the rest.
@@ -11,9 +13,11 @@ MAX_SECONDS = 2
 # `regex` writes counted repeats out when it compiles them.
 MAX_UNROLLED = 100_000
 _REPEAT_TOKEN = re.compile(r"\(\?#[^)]*\)|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(?P<least>[0-9]+)[0-9,]*\}|\S", re.DOTALL)
-# Alternatives with one `.*` or `.+` each take linear time anyway, and spare a short run the import of `regex`.
-_WORD = r"[\w:/]*(?:\.[*+][\w:/]*)?"
-_PLAIN = re.compile(rf"(?:\(\?i\))?{_WORD}(?:\|{_WORD})*", re.ASCII)
+# Characters and classes that both libraries read alike, and groups that are not repeated.
+_PLAIN = re.compile(
+    r"(?:\(\?i\))?(?:(?:[\w:'/ ,.-]|\\[sdw./]|\[\^?(?:\w-\w|[\w:'/ ,.]|\\/)+\])[*+?]?|[(|)])*", re.ASCII
+)
+_SHORT_VALUE, _FEW_REPEATS, _FEW_CHOICES = 30, 3, 8
 _STR_TOKEN = re.compile(r"\\.|\[\^?\]?[^\]]*\]|.", re.DOTALL)
 _POSIX = {"alpha": "A-Za-z", "digit": "0-9", "alnum": "A-Za-z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s"}
 _POSIX |= {"punct": r"!-/:-@\[-`{-~", "xdigit": "0-9A-Fa-f", "word": r"\w", "blank": r" \t", "print": " -~"}
@@ -87,9 +91,18 @@ def matcher(source: str) -> Callable[[str], bool]:
     As in Grew, an ASCII expression sees a value's UTF-8 bytes. One that itself holds other letters sees
     characters, since on bytes `[éè]` could never match what it says.
     """
-    if _PLAIN.fullmatch(source):
-        plain = re.compile(source.encode()).fullmatch
-        return lambda value: plain(value.encode("utf-8", "surrogatepass")) is not None
+    is_small = sum(map(source.count, "*+")) <= _FEW_REPEATS and sum(map(source.count, "?|")) <= _FEW_CHOICES
+    if is_small and _PLAIN.fullmatch(source):
+        # On a short value `re` cannot take long over these, and it spares most runs the import of `regex`.
+        with suppress(re.error):
+            quick, timed = re.compile(source.encode()).fullmatch, cache(lambda: _timed_matcher(source))
+            return lambda value: (
+                bool(quick(value.encode("utf-8", "surrogatepass"))) if len(value) <= _SHORT_VALUE else timed()(value)
+            )
+    return _timed_matcher(source)
+
+
+def _timed_matcher(source: str) -> Callable[[str], bool]:
     import regex
 
     try:

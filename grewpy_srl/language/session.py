@@ -27,7 +27,7 @@ class Session:
         if text is None:
             texts.pop(real, None)
         else:
-            texts[real] = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+            texts[real] = as_read(text)
         self.revision += 1
 
     def refresh(self) -> bool:
@@ -60,6 +60,11 @@ class Session:
     def until_changed(self, key: Hashable, compute: Callable[[], V]) -> V:
         """Return `compute()`, which is kept until any file changes."""
         return self.remembered(key, self.revision, compute)
+
+
+def as_read(text: str) -> str:
+    """Return a file's text with plain line ends, and no byte-order mark."""
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).removeprefix("\ufeff")
 
 
 def _stamp(path: str) -> Stamp:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 
-from grewpy_srl.cache import cached, loading_digest
+from grewpy_srl.cache import Deferred, cached, loading_digest
 from grewpy_srl.errors import RuleError
 from grewpy_srl.language.faults import raise_all
 from grewpy_srl.language.syntax import LexiconPart, Place
@@ -15,22 +15,33 @@ _LARGE_TABLE = 10_000  # characters; from this size on, the cache on disk is qui
 _MAX_BAD_ROWS = 10
 
 
-@dataclass
 class Table:
-    """A rule's lexicon."""
+    """A rule's lexicon. A run that gets it from the cache pays for the rows only if it looks at them."""
 
-    fields: list[str]
-    rows: list[tuple[str, ...]]
-    _indexes: dict[str, dict[str, frozenset[int]]] = field(default_factory=dict, compare=False, repr=False)
+    def __init__(self, fields: list[str], rows: list[tuple[str, ...]]) -> None:
+        self.fields, self.size, self._rows = fields, len(rows), Deferred(rows)
 
-    def index(self, name: str) -> dict[str, frozenset[int]]:
+    def __getstate__(self) -> dict[str, object]:
+        return {"fields": self.fields, "size": self.size, "_rows": self._rows}
+
+    @property
+    def rows(self) -> list[tuple[str, ...]]:
+        return self._rows.value
+
+    @cached_property
+    def every_row(self) -> frozenset[int]:
+        return frozenset(range(self.size))
+
+    @cached_property
+    def index(self) -> Callable[[str], dict[str, frozenset[int]]]:
         """Return the numbers of the rows that have each value of a field."""
-        if name not in self._indexes:
-            column, index = self.fields.index(name), dict[str, list[int]]()
-            for number, row in enumerate(self.rows):
-                index.setdefault(row[column], []).append(number)
-            self._indexes[name] = {value: frozenset(numbers) for value, numbers in index.items()}
-        return self._indexes[name]
+        return cache(self._index)
+
+    def _index(self, name: str) -> dict[str, frozenset[int]]:
+        column, index = self.fields.index(name), dict[str, list[int]]()
+        for number, row in enumerate(self.rows):
+            index.setdefault(row[column], []).append(number)
+        return dict(zip(index, map(frozenset, index.values()), strict=True))
 
 
 def parse_table(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
@@ -43,7 +54,8 @@ def parse_table(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
 
 
 def _parse(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
-    table = Table([], [])
+    names: list[str] = []
+    kept: list[tuple[str, ...]] = []
     errors: list[RuleError] = []
     for part, at in zip(parts, places, strict=True):
         lines = list(_lines(at))
@@ -52,8 +64,8 @@ def _parse(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
         (header, fields), *rows = lines
         if len(set(fields)) < len(fields):
             raise header.error("a field name is repeated")
-        table.fields = table.fields or fields
-        if set(fields) != set(table.fields):
+        names = names or fields
+        if set(fields) != set(names):
             raise part.at.error(f"the parts of the lexicon `{part.name}` have different fields")
         for place, cells in rows:
             if len(cells) != len(fields) or not all(cells):
@@ -64,9 +76,9 @@ def _parse(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
                 if len(errors) == _MAX_BAD_ROWS:
                     raise_all(errors)
             else:
-                table.rows.append(tuple(cells[fields.index(name)] for name in table.fields))
+                kept.append(tuple(cells[fields.index(name)] for name in names))
     raise_all(errors)
-    return table
+    return Table(names, kept)
 
 
 def _lines(at: Place) -> Iterator[tuple[Place, list[str]]]:

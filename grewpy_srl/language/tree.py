@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from grewpy_srl.cache import Deferred
 from grewpy_srl.errors import RuleError
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.expansion import Expansion
@@ -26,8 +27,8 @@ class Package:
     name: str = ""
     parent: Package | None = None
     members: dict[str, s.Rule | s.Strat | Package] = field(default_factory=dict)
-    rule: s.Rule | None = None
-    """The rule whose cases the members are, if this was not written as a package."""
+    rule: Deferred[s.Rule] | None = None
+    """The rule whose cases the members are, as it is written, if this was not written as a package."""
 
     def path_of(self, name: str) -> str:
         """Return the dotted name of a member."""
@@ -85,7 +86,7 @@ class Tree:
     def cases_beside(self, name: str) -> tuple[s.Rule, ...]:
         """Return, as they are written, all the cases of the rule that a case belongs to."""
         found = self.root.find(name)
-        return found[0].rule.cases if found and found[0].rule else ()
+        return found[0].rule.value.cases if found and found[0].rule else ()
 
     def add(self, file: s.File, *, join: bool = False) -> None:
         """Add a file's declarations. With `join`, a package that exists already is reopened."""
@@ -117,7 +118,9 @@ class Tree:
                     package.members[member.name] = _stand_in(member.at, member.name)
                     continue
                 if member.cases:
-                    package.members[member.name] = package = Package(member.name, package, rule=member)
+                    package.members[member.name] = package = Package(
+                        member.name, package, rule=Deferred(member, s.File)
+                    )
                 for rule in rules:
                     package.members[rule.name] = self._checked(rule, package)
         return expansion

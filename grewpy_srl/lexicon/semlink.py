@@ -12,7 +12,6 @@ from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.errors import DataError
 from grewpy_srl.ledger import protect
 from grewpy_srl.lexicon.classes import VerbClass, top_number
-from grewpy_srl.lexicon.xml import read_xml
 
 
 @dataclass
@@ -23,6 +22,7 @@ class RoleMap:
     @classmethod
     def load(cls, path: PathLike | None = None) -> RoleMap:
         from grewpy_srl.lexicon.catalogue import data_set  # slow to import, and `apply` seldom needs it
+        from grewpy_srl.lexicon.xml import read_xml
 
         file = Path(path or data_set("semlink").require())
         file = file / "vn-fn-roles.xml" if file.is_dir() else file

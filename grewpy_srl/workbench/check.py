@@ -229,7 +229,7 @@ def _essence(part: object) -> object:
 def _cases_never_reached(rules: RuleSet) -> Iterator[Error]:
     for _, package in rules.tree.root.walk():
         for earlier, case in combinations(
-            package.rule.cases if isinstance(package, Package) and package.rule else (), 2
+            package.rule.value.cases if isinstance(package, Package) and package.rule else (), 2
         ):
             asked = [set(map(_essence, chain(*one.request))) for one in (earlier, case)]
             if asked[0] <= asked[1] and (

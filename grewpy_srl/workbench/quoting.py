@@ -12,8 +12,9 @@ from grewpy_srl.language.syntax import Place
 def rule_text(rules: RuleSet, name: str) -> str:
     """Return a rule with the comment above it. A case stands in its rule, without the other cases."""
     own, found = _with_comment(rules.rules[name].at), rules.tree.root.find(name)
-    if not (found and (whole := found[0].rule)):
+    if not (found and found[0].rule):
         return dedent(own)
+    whole = found[0].rule.value
     shared = whole.at._replace(end=whole.cases[0].at.start)
     lines = _with_comment(shared).rstrip().split("\n")
     while lines[-1].lstrip().startswith("%"):  # that of the first case

@@ -215,8 +215,8 @@ def test_apply_imports_no_heavy_library():
     run("apply", SAMPLE)
     process = spawn("apply", SAMPLE, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in process.communicate()[1].decode().splitlines()}
-    assert "networkx" in imported
-    assert not imported & {"nltk", "scipy", "spacy", "rich"}
+    assert "click" in imported
+    assert not imported & {"networkx", "nltk", "scipy", "spacy", "rich"}
 
 
 @posix

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
-from support import CAT, tree
+from support import CAT, SAMPLE, tree
 
-from grewpy_srl import Error, RuleSet, read_graphs
+from grewpy_srl import Error, Labeller, RuleSet, read_graphs
 from grewpy_srl.cache import cached
 from grewpy_srl.corpus.guard import protecting_inputs
 from grewpy_srl.corpus.output import check_target
@@ -29,11 +29,11 @@ def test_a_cached_rule_set_follows_every_file_that_it_read(write):
     write("main.grs", 'include "part.grs" strat main { Onf(r) }')
     write("part.grs", rule % "a")
     write("t.tsv", "lemma\ncat")
-    assert marks() == marks() == {"cat": "a"}
+    assert marks() == marks() == marks() == {"cat": "a"}
     write("part.grs", rule % "b")
-    assert marks() == {"cat": "b"}
+    assert marks() == marks() == marks() == {"cat": "b"}
     write("t.tsv", "lemma\ndog")
-    assert marks() == {"dog": "b"}
+    assert marks() == marks() == marks() == {"dog": "b"}
     with protecting_inputs():
         assert set(RuleSet("main.grs").loader.texts) == {"main.grs", "part.grs", "t.tsv"}
         with pytest.raises(Error, match="would replace this input"):
@@ -41,3 +41,14 @@ def test_a_cached_rule_set_follows_every_file_that_it_read(write):
     Path("t.tsv").unlink()
     with pytest.raises(Error, match=r"part.grs:1:\d+: cannot read t.tsv"):
         marks()
+
+
+def test_runs_from_the_cache_give_what_the_first_gave(tmp_path, monkeypatch):
+    """The first run stores the rules and their searches, and the second writes nothing."""
+    monkeypatch.setenv("GREW_SRL_CACHE", str(tmp_path))
+    results, entries = [], []
+    for _ in range(2):
+        results.append([sentence.to_conllu(deep=True) for sentence in Labeller().label_file(SAMPLE)])
+        entries.append({entry.name: entry.stat().st_mtime_ns for entry in tmp_path.iterdir()})
+    assert results[0] == results[1]
+    assert entries[0] == entries[1]

@@ -2,12 +2,10 @@
 
 import copy
 import pickle
-import subprocess
-import sys
 
 import networkx as nx
 import pytest
-from support import CAT, SAMPLE, tree
+from support import CAT, tree
 
 from grewpy_srl import Graph, Query, RuleSet, read_graphs, write_graph
 
@@ -86,10 +84,7 @@ def test_a_subgraph_is_written_matched_and_rewritten(graph):
     assert [list(result) for result in rules.run(phrase)] == [[5]]
 
 
-def test_callers_get_networkx_graphs_and_a_plain_run_does_not_import_it(graph, labeller):
+def test_callers_get_networkx_graphs(graph, labeller):
     block = graph.source.block
     graphs = [graph, labeller.read(block), labeller.label(block).graph, labeller.run_stage("syntax", graph)]
     assert all(isinstance(one, Graph) and isinstance(one, nx.MultiDiGraph) for one in graphs)
-    program = [sys.executable, "-X", "importtime", "-m", "grewpy_srl", "apply", SAMPLE]
-    imports = subprocess.run(program, capture_output=True, text=True, check=True).stderr
-    assert "grewpy_srl.engine" in imports and "networkx" not in imports

@@ -63,7 +63,7 @@ def _declarations(word: Word, index: Index) -> list[s.Place]:
     """A package has no one place, since files add to it: its members stand for it."""
     if found := index.package_at(word.at).find(word.at.text):
         if isinstance(found[1], Package) and found[1].rule:
-            return [found[1].rule.at]
+            return [found[1].rule.value.at]
         members = [one for _, one in found[1].walk()] if isinstance(found[1], Package) else [found[1]]
         return [one.at for one in members if not isinstance(one, Package)]
     with suppress(RuleError):
