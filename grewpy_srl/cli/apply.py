@@ -10,6 +10,7 @@ import click
 from grewpy_srl.cli import common
 from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser, result_options, text_options
 from grewpy_srl.cli.outputs import force_option
+from grewpy_srl.corpus.output import write_output
 from grewpy_srl.labelling import jobs
 from grewpy_srl.text.documents import Documents
 
@@ -63,7 +64,12 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
         if options["adapt"]:
             blocks = stack.enter_context(blocks.rereadable())
             labeller = jobs.adapt(labeller, blocks, workers, parser)
-        if not (output and common.is_folder(output)):
+        if form == "events" and common.to_terminal(output):
+            from grewpy_srl.render.events import events_table
+
+            rows = jobs.table(labeller, blocks, style, workers, parser, coverage)
+            write_output(output, events_table(common.screen(output), style.header, rows), rendered=True)
+        elif not (output and common.is_folder(output)):
             jobs.apply_to_file(labeller, blocks, output, style, workers, parser, coverage, force=force)
         elif finished := jobs.apply_to_folder(labeller, blocks, output, style, workers, parser, coverage, force=force):
             common.say(f"Skipped {finished} file(s) that an earlier run finished.")

@@ -30,7 +30,17 @@ from grewpy_srl.labelling.results.formats import Output
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.text.parser import Parser
 
-__all__ = ["Coverage", "Output", "adapt", "apply", "apply_to_file", "apply_to_folder", "train", "train_to_file"]
+__all__ = [
+    "Coverage",
+    "Output",
+    "adapt",
+    "apply",
+    "apply_to_file",
+    "apply_to_folder",
+    "table",
+    "train",
+    "train_to_file",
+]
 
 _MODEL_SIGNATURE = r'\A\{\s*"format": "grew-srl model"'
 
@@ -81,6 +91,18 @@ def apply(
     """Yield the output piece by piece, and count in `coverage`."""
     output = output or Output()
     return _texts(chain.from_iterable(_Apply(labeller, output).run(workers, parser, corpus)), output, coverage)
+
+
+def table(
+    labeller: Labeller,
+    corpus: Iterable[Any],
+    output: Output,
+    workers: Workers | None = None,
+    parser: Parser | None = None,
+    coverage: Coverage | None = None,
+) -> Iterator[Row]:
+    """Yield the rows of a format that is a table, without its header."""
+    return _rows(chain.from_iterable(_Apply(labeller, output).run(workers, parser, corpus)), coverage)
 
 
 def apply_to_file(

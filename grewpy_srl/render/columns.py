@@ -35,6 +35,8 @@ class Grid:
 
     rows: Sequence[Sequence[Text]]
     gap: int
+    fixed: Sequence[int] = ()
+    """The widths of all columns but the last, where the cells are not to decide them."""
 
     def lines(self, console: Console, width: int) -> list[Line]:
         widths, lines = self._widths(width), []
@@ -50,6 +52,8 @@ class Grid:
     def _widths(self, width: int) -> list[int]:
         if not self.rows:
             return []
+        if self.fixed:
+            return [*self.fixed, width - sum(self.fixed) - self.gap * len(self.fixed)]
         *first, last = (max(cell_len(cell.plain) for cell in column) for column in zip(*self.rows, strict=True))
         room = width - self.gap * len(first)
         first = [min(own, room) for own in first]

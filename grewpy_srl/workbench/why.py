@@ -14,7 +14,8 @@ from grewpy_srl.engine.pattern import Pattern
 from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
-from grewpy_srl.labelling.vocabulary import SIEVES
+from grewpy_srl.labelling.labeller import Labeller
+from grewpy_srl.labelling.vocabulary import COLUMNS, MODALITIES, SIEVES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, mentions
 from grewpy_srl.language.renaming import as_written
@@ -80,7 +81,10 @@ def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: st
     if not (history.sentence and rule.name in rules.reachable(SIEVES) - rules.reachable(tracer.strategy)):
         run = start(tracer.subject, history.block)
         search = _Search(rule, ids, rules.tree, partial(word_id, run.graph), {})
-        return [_explained(blank, search, trace.steps, run, rules.resume(run, tracer.strategy))]
+        results = rules.resume(run, tracer.strategy)
+        if isinstance(tracer.subject, Labeller) and rule.name in rules.reachable(MODALITIES, COLUMNS):
+            results = _with_rows(tracer.subject, run)
+        return [_explained(blank, search, trace.steps, run, results)]
     found = []
     for question, own in zip(history.questions, trace.questions, strict=False):
         if rule.name in rules.reachable(question.strategy) and (ids is None or own.concerns(ids)):
@@ -90,6 +94,12 @@ def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: st
             found.append(_explained(about, search, own.steps, run, rules.resume(run, question.strategy)))
     summary = f"it is a sieve, and no question of its kind is about this {'word' if word else 'sentence'}"
     return found or [replace(blank, summary=summary)]
+
+
+def _with_rows(labeller: Labeller, run: Run) -> Iterator[Run]:
+    """The rules of the table of events need the roles that are chosen after the stages."""
+    labeller.report(labeller.analyser.analyse(run), rows=True)
+    yield run
 
 
 def _explained(

@@ -315,31 +315,17 @@ def test_a_bad_record_can_be_passed_over_by_several_jobs(write, spacy_model):
 
 
 def test_a_row_of_events():
-    assert events(SAMPLE)[0] == {
-        **{
-            "file": str(SAMPLE),
-            "doc": "",
-            "sent_id": "passive",
-            "predicate_id": "4",
-            "predicate": "give",
-            "kind": "verb",
-        },
-        **{
-            "sense": "give.01",
-            "class": "give-13.1-1",
-            "status": "asserted",
-            "negated": "False",
-            "cue": "",
-            "according_to": "",
-        },
-        **{
-            "doer": "",
-            "doer_head": "",
-            "undergoer": "The book",
-            "undergoer_head": "book",
-            "others": "Recipient: to Ann",
-        },
-        **{"time": "yesterday", "place": "", "sentence": "The book was given to Ann yesterday."},
+    row = events(SAMPLE)[0]
+    assert list(row)[20:] == [
+        *("recipient", "content", "doer_entity", "undergoer_entity", "recipient_entity", "source_entity"),
+        *("date", "modality", "category", "parent_id"),
+    ]
+    assert {name: cell for name, cell in row.items() if cell} == {
+        **{"file": str(SAMPLE), "sent_id": "passive", "predicate_id": "4", "predicate": "give", "kind": "verb"},
+        **{"sense": "give.01", "class": "give-13.1-1", "status": "asserted", "negated": "False", "category": "event"},
+        **{"undergoer": "The book", "undergoer_head": "book", "undergoer_entity": "The book"},
+        **{"recipient": "Ann", "recipient_entity": "Ann"},
+        **{"time": "yesterday", "sentence": "The book was given to Ann yesterday."},
     }
 
 

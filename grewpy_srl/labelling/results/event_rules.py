@@ -60,7 +60,8 @@ class EventRules:
         """Write on the graph what was chosen."""
         clause, reading = analysed.clause, analysed.decision.reading
         graph.set_feature(clause.verb, v.PREDICATE, predicate.lemma)
-        graph.set_feature(clause.verb, v.TOP_CLASS, reading and reading.sense.verb_class.top.name.partition("-")[0])
+        if reading:
+            graph.set_feature(clause.verb, v.TOP_CLASS, reading.sense.verb_class.top.name.partition("-")[0])
         for one in predicate.arguments:
             if not one.continuation:
                 features = graph.features[one.head]
