@@ -50,6 +50,11 @@ BY_NAME, BY_AGREEMENT = "name", "agreement"
 SPEAKER, QUOTE_MARK, PAIR, QUOTING, SHOWS = "discourse:speaker", "Quote", "Pair", "Quoting", "Shows"
 INITIAL, DOUBTFUL, UNQUOTE, PARTICIPANT, ADDRESSED = "Initial", "Doubtful", "Unquote", "Participant", "Addressed"
 OPENING, CLOSING, EITHER, TURN, FRAGMENT, SELF = "opening", "closing", "either", "turn", "fragment", "self"
+# for dates,
+INCLUDES, ANCHOR, DATED, FROM = "discourse:includes", "discourse:anchor", "discourse:date", "from"
+DATE, SHIFT, STEP, TOWARD = "Date", "Shift", "Step", "Toward"
+DATE_FIELDS = "Year", "Quarter", "Month", "Day", "Weekday"
+JOINED, DATELINE, TOPICAL, REMNANT = "Joined", "Dateline", "Topical", "deep:remnant"
 
 SIEVES = "discourse.sieves"
 # What Python writes on the graph of a question, or reads off it, by the package of its sieves. Nodes also have the
@@ -57,11 +62,13 @@ SIEVES = "discourse.sieves"
 # is listed with its values.
 QUESTION_FEATURES = {
     "speakers": "Asked Is Who Entity Words Sentences Last Inner Gap Distance Paragraphs Personal Addressing",
+    "dates": "Asked Document Value Share Sentences Distance Paragraphs Age Over Told Open Step",
     "references": "Asked First Last Words Entity Count Heat Distance Paragraphs NameSort NameFunction Least Lead "
     "Voice=writer|quoted",
 }
 QUESTION_LABELS = {
     "speakers": "speaker continues under names addresses",
+    "dates": "from",
     "references": "agrees name:same name:shorter name:longer name:initials sort:word sort:kind refers out for against",
 }
 

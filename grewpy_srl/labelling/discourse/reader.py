@@ -9,6 +9,7 @@ from grewpy_srl.corpus.documents import Document
 from grewpy_srl.corpus.tasks import OnError
 from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Block
+from grewpy_srl.labelling.discourse.dates import Dates
 from grewpy_srl.labelling.discourse.marked import Marked
 from grewpy_srl.labelling.discourse.questions import Sieves
 from grewpy_srl.labelling.discourse.quotations import Quotations
@@ -47,6 +48,7 @@ class _Reader:
         self._relations, self._sentences, self._paragraphs = definitions.relations, 0, 0
         self._references = References(sieves)
         self._quotations, self._speakers = Quotations(), Speakers(sieves)
+        self._dates = Dates(sieves, date)
 
     def read(self, sentences: list[Sentence], is_new_paragraph: bool, following: Sentence | None) -> None:
         self._paragraphs += is_new_paragraph
@@ -56,6 +58,7 @@ class _Reader:
         quotations = self._quotations.find(paragraph, is_new_paragraph, following)
         for marked in paragraph:
             self._references.read(marked)
+            self._dates.read(marked)
         self._speakers.read(paragraph, quotations)
 
 
