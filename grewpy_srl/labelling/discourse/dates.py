@@ -12,7 +12,7 @@ from grewpy_srl.labelling.discourse.marked import Marked
 from grewpy_srl.labelling.discourse.questions import Question, Sieves
 from grewpy_srl.labelling.results.objects import Date, Phrase
 
-DATES_KEPT = 4
+DATES_KEPT = 6
 """Of each unit, so that a run of days does not push out the quarter that a report is about."""
 DATELINE_REACH = 4
 """A dateline stands in one of this many first sentences."""
