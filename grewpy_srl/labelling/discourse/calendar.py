@@ -86,7 +86,9 @@ class Period(NamedTuple):
     def _part(self, fields: Mapping[str, int]) -> Period | None:
         if WEEKDAY in fields:
             return Period(DAY, self.start).shifted(fields[WEEKDAY] - 1, DAY) if 1 <= fields[WEEKDAY] <= 7 else None
-        return Period.named({YEAR: self.start.year, **({MONTH: self.start.month} if self.unit == MONTH else {}), **fields})
+        return Period.named(
+            {YEAR: self.start.year, **({MONTH: self.start.month} if self.unit == MONTH else {}), **fields}
+        )
 
     def gap(self, other: Period) -> int:
         """Count the days from this period to another, in the larger of their units."""

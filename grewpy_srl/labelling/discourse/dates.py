@@ -74,7 +74,7 @@ class Dates:
         self._recent[features[v.DATE]].append(_Remembered(marked.number, marked.paragraph, phrase, features, period))
 
     def _period(self, marked: Marked, head: int, known: dict[int, Period | None]) -> Period | None:
-        """Follow the anchors that the sentence itself gives, as from "May" to "last year", and count back from there."""
+        """Follow the anchors that the sentence itself gives, as from "May" to "last year", and count back."""
         chain, graph = [], marked.graph
         node: int | None = head
         while node is not None and node not in known:
@@ -110,6 +110,7 @@ class Dates:
         period = None if chosen is None else _counted(question.graph.features[asked], anchors[chosen])
         if self._sieves.watch:
             question.answer = _answer(question, asked, chosen, anchors, period)
+            question.chosen = question.phrases[chosen] if chosen is not None and period else None
         return period
 
 
