@@ -29,6 +29,8 @@ class Entity:
     names: set[Name] = field(default_factory=set)
     sorts: set[str] = field(default_factory=set)
     """The nouns that have been used for it, and its titles."""
+    keys: set[str] = field(default_factory=set)
+    """The words under which the memory has it."""
     count: int = 0
     _heat: float = 0.0
     _last: int = 0

@@ -14,9 +14,9 @@ from grewpy_srl.labelling.discourse.salience import choose
 from grewpy_srl.labelling.results.objects import Phrase, Reference
 
 MENTIONS_KEPT, NAMES_KEPT = 200, 500
-NEAR = 2
+NEAR = 1
 """Every mention that agrees is a candidate for this many sentences; after that, only each entity's last."""
-MAX_CANDIDATES, FAR_CANDIDATES = 16, 4
+MAX_CANDIDATES, FAR_CANDIDATES = 12, 4
 _OF_NAME = v.SORT, v.ALIAS, v.FUNCTION
 
 
@@ -70,11 +70,19 @@ class References:
         if entity.name:
             self._named.pop(entity, None)
             self._named[entity] = mention
-            for word in _keys(entity) if mention.kind != v.PRONOUN else ():
+            for word in set(_keys(entity)) - entity.keys if mention.kind != v.PRONOUN else ():
+                entity.keys.add(word)
                 self._by_word.setdefault(word, set()).add(entity)
             if len(self._named) > NAMES_KEPT:
-                del self._named[oldest := next(iter(self._named))]
-                self._by_word = {word: left for word, all_ in self._by_word.items() if (left := all_ - {oldest})}
+                self._forget(next(iter(self._named)))
+
+    def _forget(self, entity: Entity) -> None:
+        del self._named[entity]
+        for word in entity.keys:
+            self._by_word[word].remove(entity)
+            if not self._by_word[word]:
+                del self._by_word[word]
+        entity.keys.clear()
 
     def _ask(self, marked: Marked, anaphor: Mention) -> tuple[Mention, str] | None:
         """Return the mention that the sieves choose, and the name of the rule that decided."""
@@ -93,12 +101,14 @@ class References:
         self._sieves.ask(question)
         chosen = choose(question, own, nodes, explain=bool(self._sieves.watch))
         if self._sieves.watch and anaphor.kind == v.PRONOUN:
-            near = (one for one in self._recent if anaphor.sentence - one.sentence < NEAR and one not in candidates)
+            near = (one for one in self._recent if anaphor.sentence - one.sentence <= NEAR and one not in candidates)
             question.rivals += [(one.phrase, _disagreement(one)) for one in near if not _agree(anaphor, one)]
         return chosen
 
     def _namesakes(self, anaphor: Mention) -> list[Mention]:
         """Return the last mention of each named entity that shares a word with a name or a description."""
+        if anaphor.kind == v.PRONOUN:
+            return []
         words = (
             (*anaphor.name, "".join(anaphor.name), anaphor.initials, anaphor.features.get(v.ALIAS, ""))
             if anaphor.name
