@@ -35,6 +35,7 @@ result_options = common.options(
         metavar="X",
         help="Leave less certain roles empty.",
     ),
+    click.option("--aliases", metavar="FILE", help="A table of names, each with the name to write for it (events)."),
     click.option("--meaning", is_flag=True, help="Fill in the frame's semantic predicates (jsonl and pretty)."),
     click.option("--adapt", is_flag=True, help="Also learn back-off counts from the input."),
 )

@@ -97,7 +97,16 @@ class Labeller:
 
     def in_context(self, document: Document[S], on_error: OnError = fail, watch: Watch | None = None) -> Iterator[S]:
         """Add to each sentence what its document tells of it. A block stands for one that was passed over."""
-        return read_document(document, Sieves(self.rules, watch), self.lexicon.definitions, on_error)
+        sentences = read_document(document, Sieves(self.rules, watch), self.lexicon.definitions, on_error)
+        return map(self._with_aliases, sentences) if self.settings.aliases else sentences
+
+    def _with_aliases(self, sentence: S) -> S:
+        if isinstance(sentence, Sentence):
+            alias = self.pipeline.aliases.of
+            sentence.entities = {head: alias(name) for head, name in sentence.entities.items()}
+            for predicate in sentence.predicates:
+                predicate.source_entity = alias(predicate.source_entity)
+        return sentence
 
     def _trees(self, source: Any, dates: object) -> Iterator[Document[Block]]:
         if not isinstance(source, Inputs):

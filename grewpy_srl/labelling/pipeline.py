@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from grewpy_srl.lexicon.propbank import PropBank
 from grewpy_srl.lexicon.semlink import FrameNetMappings
 from grewpy_srl.lexicon.wordnet import WordNetTables
 from grewpy_srl.resources import RULES
+from grewpy_srl.text.aliases import Aliases
 
 
 class Pipeline:
@@ -38,6 +40,8 @@ class Pipeline:
         built_in: Path = RULES,
     ) -> None:
         """All but `settings` are loaded unless given. `built_in` is the shipped rules' folder, as `loader` knows it."""
+        self.aliases = Aliases(settings.aliases or {})
+        settings = replace(settings, aliases=self.aliases.written) if settings.aliases else settings  # so they travel
         self.settings, self.loader, self.built_in = settings, loader or Loader(), built_in
         self.rules = self._load_rules()
         self.lexicon = self._load_lexicon()

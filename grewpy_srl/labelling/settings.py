@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,6 +55,8 @@ class Settings:
     labels: Labels | None = None
     min_confidence: float = 0.0
     meaning: bool = False
+    aliases: PathLike | Mapping[str, str] | None = None
+    """A table of names, each with the name to write for it in the table of events."""
     spacy_model: str | DependencyParser = DEFAULT_MODEL
     """The parser for strings and lists of words: a spaCy model's name or folder, or another parser."""
     lines: Lines = "auto"

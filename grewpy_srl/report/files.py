@@ -11,11 +11,10 @@ from grewpy_srl.corpus.inputs import Inputs, PathLike
 from grewpy_srl.corpus.notes import Notes
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.report.events import Event, Header, read_events
-from grewpy_srl.text.records.delimited import read_delimited
-from grewpy_srl.text.records.files import known_encoding, type_of, undecodable
+from grewpy_srl.text.records.files import known_encoding, type_of
 from grewpy_srl.text.records.objects import is_json
 from grewpy_srl.text.records.record import Columns, Table, is_missing
-from grewpy_srl.text.records.workbook import read_workbook
+from grewpy_srl.text.records.tables import read_tables
 
 _IN_HEADER = Columns("predicate", "status")
 
@@ -33,20 +32,10 @@ class EventFiles(Inputs[Event]):
 
     def split(self, stream: io.BufferedReader, name: str) -> Iterator[Event]:
         start, read = stream.peek(), partial(read_events, headers=self.headers, notes=self.notes)
-        ending, encoding = type_of(start, name, self.encoding)
-        if ending == ".xlsx":
-            yield from read_workbook(stream.read(), name, _IN_HEADER, read, self.notes)
-            return
-        if not start.strip() or is_json(start.decode(encoding, "replace")):
-            hint = "write one with `grew-srl apply --format events`"
-            raise CorpusError(
-                f"this is {'JSON' if start.strip() else 'empty'}, and no table of events", name, hint=hint
-            )
-        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
-        try:
-            yield from read_delimited(text, name, _IN_HEADER, read, "," if ending == ".csv" else "\t")
-        except UnicodeError as error:
-            raise undecodable(error, name) from None
+        if not start.strip() or is_json(start.decode(type_of(start, name, self.encoding)[1], "replace")):
+            cause = f"this is {'JSON' if start.strip() else 'empty'}, and no table of events"
+            raise CorpusError(cause, name, hint="write one with `grew-srl apply --format events`")
+        return read_tables(stream, name, _IN_HEADER, read, self.notes, self.encoding)
 
 
 def events_in_rows(rows: Any, headers: list[Header], notes: Notes) -> Iterator[Event]:

@@ -13,11 +13,11 @@ from grewpy_srl.corpus.documents import Document, streamed
 from grewpy_srl.corpus.inputs import Inputs, PathLike, ending_of, opened, walk
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.text.paragraphs import Paragraph, paragraphs_of_file, paragraphs_of_string
-from grewpy_srl.text.records.delimited import is_table, read_delimited
+from grewpy_srl.text.records.delimited import is_table
 from grewpy_srl.text.records.files import ENCODING_HINT, UNDECODED, known_encoding, type_of, undecodable
 from grewpy_srl.text.records.objects import is_json, read_objects
 from grewpy_srl.text.records.record import TITLE_ROWS, Columns, Record
-from grewpy_srl.text.records.workbook import read_workbook
+from grewpy_srl.text.records.tables import read_tables
 
 _TABLES, _JSON, _WORKBOOKS = (".csv", ".tsv"), (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
 _MARKED_UP = (".md", ".markdown", ".html", ".htm")
@@ -67,17 +67,14 @@ class Documents(Inputs[Document[Paragraph]]):
 
     def split(self, stream: io.BufferedReader, name: str) -> Iterator[Document[Paragraph]]:
         kind, encoding = self._kind(stream.peek(), name)
-        if kind in _WORKBOOKS:
-            records = read_workbook(stream.read(), name, self.columns, self.columns.records, self.notes)
+        if kind in _TABLES + _WORKBOOKS:
+            records = read_tables(stream, name, self.columns, self.columns.records, self.notes, self.encoding)
             yield from self._documents(records, name)
             return
         # Undecodable bytes travel on as surrogates, so that they spoil only their own paragraph.
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
         if kind in _JSON:
             yield from self._documents(read_objects(text, name, self.columns), name)
-        elif kind in _TABLES:
-            records = read_delimited(text, name, self.columns, self.columns.records, "\t" if kind == ".tsv" else ",")
-            yield from self._documents(records, name)
         else:
             yield from streamed(Document(name, self._prose(text, name), name, self.dating.default, is_file=True))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,9 @@ from itertools import chain
 from typing import Literal, get_args
 
 from grewpy_srl.cache import digest
+from grewpy_srl.corpus import guard
 from grewpy_srl.corpus.documents import Document
+from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.corpus.tasks import OnError
 from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import CorpusError, Error
@@ -36,7 +39,7 @@ Known = Callable[[int, Passage], list[Tree] | None]
 class Parser:
     """Parses documents into CoNLL-U."""
 
-    model: str | DependencyParser = DEFAULT_MODEL
+    model: PathLike | DependencyParser = DEFAULT_MODEL
     """A spaCy model's name or folder, which is loaded when first needed, or another parser."""
     lines: Lines = "auto"
     """Whether each line is a text of its own (`separate`), sentences run on (`wrapped`), or that is guessed."""
@@ -44,11 +47,13 @@ class Parser:
     def __post_init__(self) -> None:
         if self.lines not in get_args(Lines):
             raise ValueError(f"lines is {self.lines!r}, and must be one of {', '.join(get_args(Lines))}")
+        if isinstance(self.model, str | os.PathLike) and os.path.isdir(self.model):
+            guard.protect_folder(self.model)
 
     @property
     def loaded(self) -> DependencyParser:
         model = self.model
-        return model if hasattr(model, "parse") and not isinstance(model, str) else spacy_parser.load(str(model))
+        return spacy_parser.load(os.fspath(model)) if isinstance(model, str | os.PathLike) else model
 
     @property
     def fingerprint(self) -> str:

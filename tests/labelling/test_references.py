@@ -1,0 +1,140 @@
+"""Who is meant: what holds for any document. The samples beside the rules test each kind of reference."""
+
+import csv
+import io
+import json
+import random
+import tracemalloc
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import run, tree
+from test_reference import judged
+
+from grewpy_srl import Corpus, Document, Error, Labeller, Workers
+from grewpy_srl.graph.blocks import split_string
+from grewpy_srl.labelling.jobs import Output, apply
+
+NORA = "nsubj(Nora/NNP flat(Lind/NNP)) opened/open/VBD obj(det(the/DT) fair/NN)"
+PETER = "nsubj(Peter/NNP flat(Holm/NNP)) bought/buy/VBD obj(det(a/DT) boat/NN)"
+SHE = "nsubj(She/PRP) praised/praise/VBD obj(him/he/PRP)"
+LIND = "nsubj(Lind/NNP) sold/sell/VBD obj(it/PRP)"
+THEY = "nsubj(They/PRP) left/leave/VBD"
+
+
+def document(name, *notations):
+    return f"# newdoc id = {name}\n" + "".join(tree(one, f"{name}.{n}") for n, one in enumerate(notations))
+
+
+def referents(sentences):
+    return [(one.text, one.refers_to.text) for sentence in sentences for one in sentence.references]
+
+
+def entities(*arguments, **options):
+    rows = csv.DictReader(io.StringIO(run("apply", "--format", "events", *arguments, **options).stdout), delimiter="\t")
+    return [(row["doer_entity"], row["undergoer_entity"]) for row in rows]
+
+
+def test_a_reference_in_json_lines(labeller):
+    last = labeller.label_string(document("a", NORA, SHE))[-1].to_dict()
+    (reference,) = last["references"]
+    assert reference.pop("source").startswith("discourse.references.")
+    assert reference == {
+        **{"head": 1, "span": [1, 1], "text": "She"},
+        "refers_to": {"sent_id": "a.0", "head": 1, "span": [1, 2], "text": "Nora Lind"},
+    }
+
+
+def test_an_open_pronoun_has_no_entity_and_other_phrases_stand_for_themselves():
+    assert entities("-", stdin=document("a", NORA, SHE)) == [("Nora Lind", "the fair"), ("Nora Lind", "")]
+
+
+def test_sentences_without_newdoc_and_separate_lines_stand_alone(labeller, spacy_model):
+    assert referents(labeller.label_string(tree(NORA) + tree(SHE))) == []
+    posts = "Nora Lind opened the fair.\nShe praised the farmers."
+    assert referents(labeller.label_text(posts)) == [("She", "Nora Lind")]
+    assert referents(Labeller(lines="separate").label_text(posts)) == []
+
+
+DOCUMENTS = st.lists(st.lists(st.sampled_from([NORA, PETER, SHE, LIND, THEY]), min_size=1, max_size=6), max_size=3)
+
+
+@settings(max_examples=30)
+@given(DOCUMENTS)
+def test_a_document_reads_the_same_in_any_corpus_and_no_reference_leads_to_a_pronoun(labeller, documents):
+    texts = [document(f"d{number}", *own) for number, own in enumerate(documents)]
+    together = labeller.label_string("".join(texts))
+    assert [one.to_dict() for one in together] == [
+        one.to_dict() for text in texts for one in labeller.label_string(text)
+    ]
+    for sentence in together:
+        for reference in sentence.references:
+            assert reference.refers_to.sent_id.startswith(f"{sentence.doc}.")
+            assert reference.refers_to.text.lower() not in ("she", "him", "it", "they")
+
+
+def test_a_long_document_gives_the_same_bytes_in_pieces_and_with_jobs(write, labeller, monkeypatch):
+    notations = random.Random(1).choices([NORA, PETER, SHE, LIND, THEY], k=80)
+    corpus = Corpus(write("a.conllu", document("long", *notations) + document("short", SHE)))
+    whole = "".join(apply(labeller, corpus, Output("jsonl")))
+    assert sum(len(json.loads(line)["references"]) for line in whole.splitlines()) > 30
+    monkeypatch.setattr("grewpy_srl.corpus.workers._BATCH_CHARACTERS", 1000)
+    for jobs in (1, 2):
+        assert "".join(apply(labeller, corpus, Output("jsonl"), Workers(jobs))) == whole
+
+
+def test_memory_is_bounded_in_a_documents_length(labeller):
+    def trees():
+        for number in range(10**6):
+            (block,) = split_string(tree(PETER.replace("Holm", f"Holm{number}")))
+            block.opens = ""
+            yield block
+
+    sentences = iter(labeller.label_document(Document("book", trees())))
+    tracemalloc.start()
+    try:
+        sizes = [sum(1 for _ in islice(sentences, 600)) and tracemalloc.get_traced_memory()[0] for _ in range(3)]
+    finally:
+        tracemalloc.stop()
+    assert sizes[2] - sizes[1] < 0.5 * 2**20
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("a.csv", 'name,write\n"nora  lind","Lind, Nora"\n'),
+        ("a.tsv", "Nora Lind\tLind, Nora\n\nX\tY\n"),
+        ("a.txt", "Nora Lind;Lind, Nora"),
+    ],
+)
+def test_aliases_name_an_entity_in_all_documents(write, name, table):
+    corpus = document("a", NORA, SHE) + document("b", NORA)
+    assert {doer for doer, _ in entities("-", "--aliases", write(name, table), stdin=corpus)} == {"Lind, Nora"}
+
+
+@pytest.mark.parametrize(
+    ("table", "said"), [("a\tb\nc\n", "a.tsv:2: the row has 1 cell"), ("a\tb\nA\tc\n", "a.tsv:2: `A` is `c` here")]
+)
+def test_a_bad_table_of_aliases_is_named(write, table, said):
+    with pytest.raises(Error, match=said):
+        Labeller(aliases=write("a.tsv", table))
+
+
+def test_a_sieve_that_fails_spoils_only_its_paragraph(write):
+    rules = write(
+        "a.grs",
+        "package discourse { package references { rule r { pattern { A [Asked] } commands { A.X = A.Absent } } } }",
+    )
+    command = "apply", write("a.conllu", document("a", NORA, SHE)), "--extra-rules", rules, "--format", "jsonl"
+    assert "discourse.references.r" in run(*command, status=1).stderr
+    assert run(*command, "--on-error", "keep").stdout.count("\n") == 2
+
+
+def test_the_scores_do_not_drop(reference, spacy_model, tmp_path):
+    gold = reference / "data/documents/gum-dev.jsonl"
+    run("apply", "--text", gold, "-j1", "-o", tmp_path / "out.jsonl")
+    table = judged(reference, "score-documents", gold, "--predicted", tmp_path / "out.jsonl")
+    floors = {"pronouns": (80.5, 64), "names": (73.5, 30)}
+    assert all(table[row]["precision"] >= p and table[row]["recall"] >= r for row, (p, r) in floors.items()), table
