@@ -1,5 +1,6 @@
 """Helpers that tests share. Every sentence in the tests was written and labelled by a language model."""
 
+import json
 import os
 import subprocess
 import sys
@@ -62,3 +63,9 @@ def run(*arguments, stdin=None, status=0):
 
 def spawn(*arguments, **options):
     return subprocess.Popen([*PROGRAM, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+def judged(reference, program, *arguments):
+    """Run one of the reference data's scorers."""
+    command = [sys.executable, reference / "bin" / program, *arguments, "--json"]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import run
+from support import judged, run
 
 from grewpy_srl import Corpus, Labeller
 from grewpy_srl.lexicon.verbnet import import_verbnet
@@ -22,11 +22,6 @@ FLOORS = {
 }
 TEXT_FLOORS = {"roles": 80.05, "arguments": 90.5, "labels": 80.05}
 PROGRAM = Path(sys.executable).with_name("grew-srl")
-
-
-def judged(reference, program, *arguments):
-    command = [sys.executable, reference / "bin" / program, *arguments, "--json"]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
 def scored(reference, name, folder, *options):

@@ -10,8 +10,7 @@ from itertools import islice
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import run, tree
-from test_reference import judged
+from support import judged, run, tree
 
 from grewpy_srl import Corpus, Document, Error, Labeller, Workers
 from grewpy_srl.graph.blocks import split_string
