@@ -25,7 +25,7 @@ PHRASES = {"doer": "doer", "undergoer": "undergoer", "recipient": "recipient", "
 """The column that has each participant in the sentence's own words."""
 MAX_COMBINATIONS = 100_000
 
-_KEEP = "Keep it when you edit the table that `grew-srl apply --format events` wrote"
+_KEEP = "Give a table that `grew-srl apply --format events` wrote, and keep this column if you edit it"
 
 
 @dataclass(eq=False)

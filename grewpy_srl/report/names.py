@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 
@@ -9,12 +10,14 @@ from grewpy_srl.text.words import word_list
 
 Names = tuple[str, ...]
 
+_WORD = re.compile(r"\w")
+
 
 def names_in(cell: str) -> Names:
-    """Return the actors of a cell. A pronoun is none, but "US" and "WHO" are."""
+    """Return the actors of a cell. A pronoun or a stray dash is none, but "US" and "WHO" are."""
     pronouns = word_list("pronouns")
     names = (name.strip() for name in cell.split(";"))
-    return tuple(dict.fromkeys(name for name in names if name and _uncapitalised(name) not in pronouns))
+    return tuple(dict.fromkeys(name for name in names if _WORD.search(name) and _uncapitalised(name) not in pronouns))
 
 
 def respelled_names(names: set[str], within_sentence: Callable[[set[str]], Iterable[str]]) -> dict[str, str]:

@@ -98,7 +98,8 @@ class Report:
             names += [DATED_BY] * (self.calendar.column in self.columns)
         unique: dict[str, str] = {}
         for name in names:
-            unique.setdefault(self.columns.role(name) or name.casefold(), name)
+            role = self.columns.role(name)
+            unique.setdefault(f"{role}_entity" if role else name.casefold(), name)
         if "count" in unique:
             raise CorpusError("the counts have a column `count` of their own", hint="rename that of the table")
         return [*unique.values(), "count"]

@@ -12,6 +12,10 @@ def numbers(page):
     return page.locator("#totals .number").all_inner_texts()
 
 
+def bars(page):
+    return page.locator("button.bar").evaluate_all("bars => bars.map(bar => bar.title)")
+
+
 def marks(page):
     return page.locator("li mark").evaluate_all("marks => marks.map(mark => `${mark.className}: ${mark.textContent}`)")
 
@@ -36,7 +40,7 @@ def test_from_an_actor_to_the_sentences_behind_a_number(write, page):
     assert page.locator("li").count() == 2
 
     # A document's date is not passed off as the event's.
-    assert page.locator("button.bar").evaluate_all("bars => bars.map(bar => bar.title)") == [
+    assert bars(page) == [
         "What Ann Lind did, May 2024: 2 asserted, 1 claimed",
         "What Ann Lind did, Jun 2024: 1 denied, 1 open",
         "What was done to Ann Lind, Jun 2024: 1 asserted",
@@ -61,6 +65,14 @@ def test_from_an_actor_to_the_sentences_behind_a_number(write, page):
     assert numbers(page) == []
     page.go_back()
     assert page.inner_text("#totals .asserted") == "1 asserted"
+
+
+def test_centuries_are_shown_by_decade_and_a_stray_date_stands_apart(write, page):
+    row = {"doer": "Ann", "predicate": "rule", "undergoer": "", "status": "asserted"}
+    write_report(Report(row | {"date": date} for date in ["1066", *["1801-03", "199X"] * 20]), "history.html")
+    page.goto(Path("history.html").resolve().as_uri())
+    assert bars(page) == ["All actors, 1800s: 20 asserted", "All actors, 1990s: 20 asserted"]
+    assert "Before 1800s: 1 asserted" in page.text_content(".asides")
 
 
 def test_users_text_stays_text_and_an_empty_table_opens(write, page):
