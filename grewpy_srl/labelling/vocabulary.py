@@ -64,7 +64,7 @@ QUESTION_FEATURES = {
     "speakers": "Asked Is Who Entity Words Sentences Last Inner Gap Distance Paragraphs Personal Addressing",
     "dates": "Asked Document Value Share Sentences Distance Paragraphs Age Over Told Open Step",
     "references": "Asked First Last Words Entity Count Heat Distance Paragraphs NameSort NameFunction Least Lead "
-    "Voice=writer|quoted",
+    "NameAlias Voice=writer|quoted",
 }
 QUESTION_LABELS = {
     "speakers": "speaker continues under names addresses",

@@ -1,3 +1,4 @@
+import datetime
 import pickle
 import subprocess
 import sys
@@ -77,6 +78,23 @@ def test_a_reference_leads_to_its_referent_after_saving_merging_and_joining(nlp,
     with pytest.raises(Error, match="save with DocBin"):
         assert joined._.references
     assert len(nlp.get_pipe("grew_srl")(joined)._.references) >= 3
+
+
+def test_dates_count_from_the_docs_own_date_or_else_the_components(nlp, spacy_model):
+    def dates(pipeline, **user_data):
+        doc = pipeline.make_doc("Ann left last month.")
+        doc.user_data.update(user_data)
+        (saved,) = DocBin().from_bytes(DocBin(docs=[pipeline(doc)]).to_bytes()).get_docs(nlp.vocab)
+        assert [(one.text, one.value) for one in saved._.dates] == [
+            (one.text, one.label_) for one in saved.spans["dates"]
+        ]
+        return [one.value for one in saved._.dates]
+
+    dated = spacy.load(spacy_model)
+    dated.add_pipe("grew_srl", config={"date": "2020-01-10"})
+    assert (dates(nlp), dates(dated), dates(dated, date=datetime.date(2024, 5, 15))) == ([], ["2019-12"], ["2024-04"])
+    with pytest.warns(UserWarning, match="not clear"):
+        assert dates(dated, date="03/04/2021") == []
 
 
 def test_another_components_group_is_left_alone(nlp):

@@ -75,6 +75,23 @@ def test_an_answer_by_points_has_the_winners_rules_alone_and_a_tie_is_told(write
     assert "leads by" in answer(5)["note"]
 
 
+def test_a_date_and_a_speaker_are_traced_to_their_sieves(write):
+    said = 'ccomp(punct(""""/``) nsubj(It/PRP) fell/fall/VBD obl:unmarked(yesterday/NN) punct(""""/\'\')) nsubj(Ann/NNP) said/say/VBD'
+    write(
+        "a.conllu",
+        "# newdoc\n"
+        + tree(said)
+        + tree('punct(""""/``) nsubj(It/PRP) broke/break/VBD punct(./.) punct(""""/\'\')', "next"),
+    )
+    first, second = json.loads(run("trace", "a.conllu", "--date", "2024-05-15", "--format", "json").stdout)
+    (date,), (source,) = (
+        [one for one in own["answers"] if one["kind"] == kind] for own, kind in ((first, "date"), (second, "source"))
+    )
+    assert (date["text"], source["text"]) == ("2024-05-14", "Ann [s]")
+    assert {name.split(".")[1] for name in date["rules"]} == {"times", "dates"}
+    assert {name.split(".")[1] for name in source["rules"]} == {"speakers"}
+
+
 def test_no_referent_comes_from_another_document(write):
     write("a.conllu", "# newdoc\n" + tree(MET) + "# newdoc\n" + tree(LEFT, "alone"))
     assert "She(1)  left open" in run("trace", "a.conllu", "--sentence", "alone").stdout

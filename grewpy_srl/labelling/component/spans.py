@@ -49,7 +49,8 @@ def annotate(doc: Doc, sentences: Iterable[Sentence]) -> Doc:
             parts = [("roles", one.characters, one.label or one.role) for one in predicate.arguments]
             parts += [("modifiers", one.characters, one.label or one.type) for one in predicate.modifiers]
             for group, characters, label in parts:
-                groups[group].append(Place(*_characters(characters), label or "", *link))
+                first, last = _characters(characters)
+                groups[group].append(Place(first, last, label or "", *link))
         for one in sentence.references:
             referent = _characters(one.refers_to.characters)
             groups["references"].append(Place(*_characters(one.characters), one.refers_to.text, _REFERENT, referent))
