@@ -63,7 +63,8 @@ def test_replaying_a_trace_gives_the_plain_result(labeller):
         assert [verb.result for verb in traced.verbs] == plain.to_dict()["predicates"]
         arcs = set(traced.arcs)
         for step in traced.steps:
-            arcs = arcs - set(step.removed) | set(step.added)
+            if step.stage != "events":  # These run only for a table, or a trace.
+                arcs = arcs - set(step.removed) | set(step.added)
         expected = {edge for edge in plain.graph.edges(keys=True) if not edge[2].startswith("role:")}
         assert {(int(arc.source), int(arc.target), arc.label) for arc in arcs} == expected
 
