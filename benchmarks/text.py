@@ -25,13 +25,11 @@ SPACY = START + "import spacy; nlp = spacy.load(model, exclude=['ner'])\n"
 LABELLER = START + "from grewpy_srl import Labeller; labeller = Labeller(spacy_model=model)\n"
 # For each job: its program, and that of its unit.
 WHOLE = SPACY + "for doc in nlp.pipe(texts, batch_size=8): pass"
+EACH = SPACY + "for one in paragraphs: nlp(one)"
 SCRIPTS = {
     "the component": (SPACY + "nlp.add_pipe('grew_srl')\nfor doc in nlp.pipe(texts, batch_size=8): pass", WHOLE),
     "Labeller.events": (LABELLER + "for row in labeller.events(texts): pass", WHOLE),
-    "label_text": (
-        LABELLER + "for one in paragraphs: labeller.label_text(one)",
-        SPACY + "for one in paragraphs: nlp(one)",
-    ),
+    "label_text": (LABELLER + "for one in paragraphs: labeller.label_text(one)", EACH),
 }
 
 

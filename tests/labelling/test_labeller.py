@@ -316,3 +316,11 @@ def test_settings_take_one_name_for_a_list_and_refuse_wrong_values():
     for wrong in ({"min_confidence": 80}, {"scheme": "UD"}):
         with pytest.raises(ValueError, match="must"):
             Labeller(**wrong)
+
+
+@pytest.mark.parametrize("notation", [GIVE, "nsubj(Ann/NNP) cop(is/be/VBZ) det(a/DT) pilot/NN"])
+def test_a_root_in_capitals_does_not_make_a_tree_spacys(labeller, notation):
+    (plain,), (capitals,) = (
+        labeller.label_string(tree(notation).replace("\troot\t", f"\t{root}\t")) for root in ("root", "ROOT")
+    )
+    assert (capitals.to_dict(), capitals.graph.nodes[0]) == (plain.to_dict(), plain.graph.nodes[0])

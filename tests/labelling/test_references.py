@@ -4,8 +4,7 @@ import csv
 import io
 import json
 import random
-import tracemalloc
-from itertools import islice
+from itertools import chain, islice, repeat
 
 import pytest
 from hypothesis import given, settings
@@ -84,20 +83,16 @@ def test_a_long_document_gives_the_same_bytes_in_pieces_and_with_jobs(write, lab
         assert "".join(apply(labeller, corpus, Output("jsonl"), Workers(jobs))) == whole
 
 
-def test_memory_is_bounded_in_a_documents_length(labeller):
+@pytest.mark.parametrize(("between", "found"), [(450, [("Lind", "Nora Lind")]), (550, [])])
+def test_an_endless_document_streams_and_its_oldest_names_are_forgotten(labeller, between, found):
     def trees():
-        for number in range(10**6):
-            (block,) = split_string(tree(PETER.replace("Holm", f"Holm{number}")))
+        others = (f"Holm{number}/NNP" for number in range(between))
+        for notation in chain([NORA], others, repeat("Lind/NNP")):
+            (block,) = split_string(tree(notation))
             block.opens = ""
             yield block
 
-    sentences = iter(labeller.label_document(Document("book", trees())))
-    tracemalloc.start()
-    try:
-        sizes = [sum(1 for _ in islice(sentences, 600)) and tracemalloc.get_traced_memory()[0] for _ in range(3)]
-    finally:
-        tracemalloc.stop()
-    assert sizes[2] - sizes[1] < 0.5 * 2**20
+    assert referents(islice(labeller.label_document(Document("book", trees())), between + 2)) == found
 
 
 @pytest.mark.parametrize(
@@ -105,7 +100,7 @@ def test_memory_is_bounded_in_a_documents_length(labeller):
     [
         ("a.csv", 'name,write\n"nora  lind","Lind, Nora"\n'),
         ("a.tsv", "Nora Lind\tLind, Nora\n\nX\tY\n"),
-        ("a.txt", "Nora Lind;Lind, Nora"),
+        ("a.txt", "name;write\nNora Lind;Lind, Nora"),
     ],
 )
 def test_aliases_name_an_entity_in_all_documents(write, name, table):
