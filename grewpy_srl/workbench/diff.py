@@ -28,7 +28,7 @@ _FIRST = (
 
 
 class Labelled(NamedTuple):
-    """A sentence as JSON Lines has it, and its words."""
+    """A sentence as JSON Lines has it, with its rows of events; and its words."""
 
     fields: Record
     words: Sequence[str]
@@ -77,8 +77,11 @@ class _Label:
         return chain.from_iterable((workers or Workers()).map_documents(self, corpus, parser, self.finish))
 
     def __call__(self, block: Block) -> list[Sentence | Block]:
-        # PropBank's labels count even where none are asked for, since the table of events rests on them.
-        return [one.report(one.analyse(block), labels=one.settings.labels or "propbank") for one in self.labellers]
+        # What the table of events shows counts, even where it is not asked for.
+        return [
+            one.report(one.analyse(block), labels=one.settings.labels or "propbank", rows=True)
+            for one in self.labellers
+        ]
 
     def skip(self, block: Block) -> list[Sentence | Block]:
         return [block] * len(self.labellers)
@@ -87,8 +90,18 @@ class _Label:
         copies = enumerate(tee(document, len(self.labellers)))
         own = [self.labellers[n].in_context(document.holding(map(itemgetter(n), one)), on_error) for n, one in copies]
         for versions in zip(*own, strict=True):
-            labelled = [Labelled(one.to_dict(), one.words) for one in versions if isinstance(one, Sentence)]
+            labelled = [Labelled(_fields(one), one.words) for one in versions if isinstance(one, Sentence)]
             yield labelled if len(labelled) == len(versions) else []
+
+
+def _fields(sentence: Sentence) -> Record:
+    """Add each predicate's row. A participant is its head word, since a change of span is listed already."""
+    fields = sentence.to_dict()
+    for own, predicate in zip(fields["predicates"], sentence.predicates, strict=True):
+        if row := predicate.row:
+            own |= {name: sentence.words[parts[-1].head - 1] for name, parts in row.participants.items()}
+            own |= {"category": row.category, "parent": row.parent and sentence.words[row.parent - 1]}
+    return fields
 
 
 @dataclass

@@ -46,10 +46,29 @@ def test_every_verb_has_the_same_participants_in_both_voices(labeller, write):
     assert [row["recipient"] for row in rows[: len(verbs)]] == [row["recipient"] for row in rows[len(verbs) :]]
 
 
-def test_subject_and_object_of_gold_trees_are_doer_and_undergoer(labeller, reference):
+@pytest.fixture(scope="module")
+def gum(labeller, reference):
+    """Gold trees, and their rows by sentence and predicate."""
+    corpus = Corpus([reference / "data/documents/gum-dev.conllu"])
+    return corpus, {(row["sent_id"], row["predicate_id"]): row for row in labeller.events(corpus)}
+
+
+def test_parents_are_rows_and_lead_to_a_top(gum):
+    rows = gum[1]
+    for (sentence, _), row in rows.items():
+        chain = [row["predicate_id"]]
+        while parent := rows[sentence, chain[-1]]["parent_id"]:
+            assert parent not in chain, row["sentence"]
+            chain.append(parent)
+
+
+def test_a_row_has_a_modality_if_it_is_open(gum):
+    assert [row["sentence"] for row in gum[1].values() if (row["status"] == "open") != bool(row["modality"])] == []
+
+
+def test_subject_and_object_of_gold_trees_are_doer_and_undergoer(gum):
     """A plain clause has one of each and no other complement. A relative pronoun would give way to its noun."""
-    corpus, results = Corpus([reference / "data/documents/gum-dev.conllu"]), []
-    rows = {(row["sent_id"], row["predicate_id"]): row for row in labeller.events(corpus)}
+    (corpus, rows), results = gum, []
     for block in corpus:
         words = [line.split("\t") for line in block.text.split("\n") if line[:1].isdigit()]
         for verb in (word for word in words if word[3] == "VERB"):
@@ -106,3 +125,9 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text(write, monkeypatch, wi
     assert max(map(len, shown.splitlines())) <= width
     if width == 100:
         assert re.search(r"\[red\]\S+ +sell +land +open, intention\n +recipient: Bob\n", shown)
+
+
+def test_diff_shows_what_a_rule_changes_in_the_table(write):
+    rules = write("a.grs", "words stative { give }")
+    shown = run("diff", write("a.conllu", tree(GIVE)), "--extra-rules", rules).stdout
+    assert "event → state" in shown

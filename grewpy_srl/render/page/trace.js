@@ -12,7 +12,7 @@ const dotted = (name) => name.split(/(?<=\.)/).map((part) => [part, html("wbr", 
 
 // The tree's arcs go on the left; the pipeline's own go on the right.
 const isAdded = (arc) => arc.label.startsWith("E:") ||
-  (trace.answers.length > 0 && /^(deep|slot|mod|role|word|span|given|status|discourse)(:|$)/.test(arc.label));
+  (trace.answers.length > 0 && /^(deep|slot|mod|role|word|span|given|status|discourse|event)(:|$)/.test(arc.label));
 
 // Draw a graph after some steps. With `marked`, the last one's changes stand out.
 function after(nodes, start, steps, marked, isRight) {
