@@ -35,6 +35,7 @@ def test_the_result_has_the_documented_form(labeller):
                 "words": [4],
                 "negated": False,
                 "status": "asserted",
+                "modality": None,
                 "cue": None,
                 "according_to": None,
                 "arguments": [
