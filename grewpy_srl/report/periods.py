@@ -15,7 +15,8 @@ from grewpy_srl.report.events import Event
 Basis = Literal["either", "event", "document"]
 
 # What TimeML has beside years, months and days: quarters, halves, seasons, weeks, decades and centuries.
-_PERIOD = re.compile(r"[0-9]{4}-(?:Q[1-4]|H[12]|SP|SU|FA|WI|W[0-5][0-9](?:-WE)?)|[0-9]{2}(?:[0-9]X?|XX)?")
+_PERIOD = re.compile(r"[0-9]{4}-(?:Q[1-4]|H[12]|SP|SU|FA|WI|W[0-5][0-9](?:-WE)?)|[0-9]{2}[0-9X]X")
+_EARLY_YEAR = re.compile(r"([1-9][0-9]{0,2})(?:\.0)?")  # Taken for a number, 0476 loses its zero.
 _DAY = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ].*)?")
 _THURSDAY = 4  # A week belongs to the month and the year that have most of its days.
 
@@ -52,6 +53,8 @@ class Calendar:
             return ""
         if column == "date" and _PERIOD.fullmatch(text):
             return text
+        if column == "date" and (found := _EARLY_YEAR.fullmatch(text)):
+            return found[1].zfill(4)
         with suppress(ValueError):
             return date.fromisoformat(found[1] if (found := _DAY.fullmatch(text)) else "").isoformat()
         with suppress(ValueError):  # Excel saves 2024-04 as Apr-24.

@@ -91,6 +91,7 @@ def test_a_name_that_is_nearly_right_is_told(events):
         ("2019", "either", "2019", "2019", "event"),
         ("2019-Q2", "either", "2019-Q2", "2019", "event"),
         ("199X", "either", "199X", "199X", "event"),
+        ("476.0", "either", "0476", "0476", "event"),
         ("45427", "either", "2024-05", "2024", "event"),
         ("soon", "either", "", "", ""),
         (None, "either", "2024-06", "2024", "document"),
