@@ -49,6 +49,7 @@ BY_NAME, BY_AGREEMENT = "name", "agreement"
 # for quotations,
 SPEAKER, QUOTE_MARK, PAIR, QUOTING, SHOWS = "discourse:speaker", "Quote", "Pair", "Quoting", "Shows"
 INITIAL, DOUBTFUL, UNQUOTE, PARTICIPANT, ADDRESSED = "Initial", "Doubtful", "Unquote", "Participant", "Addressed"
+INTERVIEWEE, PROMPT, VOCATIVE = "discourse:interviewee", "Prompt", "vocative"
 OPENING, CLOSING, EITHER, TURN, FRAGMENT, SELF = "opening", "closing", "either", "turn", "fragment", "self"
 # for dates,
 INCLUDES, ANCHOR, DATED, FROM = "discourse:includes", "discourse:anchor", "discourse:date", "from"
@@ -61,8 +62,8 @@ SIEVES = "discourse.sieves"
 # features of their words, and an edge `discourse:x` of the sentence is `x` there. A feature that UD has too
 # is listed with its values.
 QUESTION_FEATURES = {
-    "speakers": "Asked Is Who Entity Words Sentences Last Inner Gap Distance Paragraphs Personal Addressing",
     "dates": "Asked Document Value Share Sentences Distance Paragraphs Age Over Told Open Step",
+    "speakers": "Asked Is Who Entity Words Sentences Last Inner Answer Gap Distance Paragraphs Personal Addressing",
     "references": "Asked First Last Words Entity Count Heat Distance Paragraphs NameSort NameFunction Least Lead "
     "NameAlias Voice=writer|quoted",
 }

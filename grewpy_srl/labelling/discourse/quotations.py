@@ -26,6 +26,9 @@ class Place(NamedTuple):
     word: int
 
 
+_Mark = tuple[Place, dict[str, str]]
+
+
 @dataclass(slots=True, eq=False)
 class Speaker:
     """The phrase that names who speaks, and who is meant by it."""
@@ -69,11 +72,17 @@ class Quotations:
         self._numbers, self._turns = count(), 0
         self._open: list[Quotation] = []
         self._turn: Quotation | None = None
+        self._is_interview = self._was_asked = False
 
     def find(self, paragraph: list[Marked], is_new: bool, following: Sentence | None) -> list[Quotation]:
         """Return a paragraph's quotations, each before those inside it, and number their words."""
-        marks = [(Place(one.number, word), one.graph.features[word]) for one in paragraph for word in _marks(one)]
-        if not paragraph or not (marks or self._open or self._turn):
+        marks = [
+            (Place(one.number, word), one.graph.features[word])
+            for one in paragraph
+            for word in one.having(v.QUOTE_MARK)
+        ]
+        self._is_interview = self._is_interview or any(v.INTERVIEWEE in one.graph.by_label for one in paragraph)
+        if not paragraph or not (marks or self._open or self._turn or self._is_interview):
             return []
         found = [*self._in_turns(paragraph, marks, is_new), *self._in_marks(paragraph, marks, is_new, following)]
         found = [one for one in found if one.features.get(v.QUOTING) != v.TITLE]
@@ -92,13 +101,17 @@ class Quotations:
         """A turn ends with its paragraph. Only in a transcript, which has many, does it last until the next label."""
         first, last = _bounds(paragraph)
         turn = self._rest_of(self._turn, first) if self._turn and (self._turns > 2 or not is_new) else None
-        for place, features in marks:
-            if features[v.QUOTE_MARK] == v.TURN:
-                if turn:
-                    turn.end = Place(place.sentence, 0)
-                    yield turn
-                turn = Quotation(next(self._numbers), features, place, place)
-                self._turns += v.DOUBTFUL not in features
+        labels = [(place, features) for place, features in marks if features[v.QUOTE_MARK] == v.TURN]
+        asks = self._is_interview and v.PROMPT in paragraph[-1].graph.features.get(paragraph[-1].size, ())
+        if self._was_asked and not (turn or labels or asks):
+            turn = Quotation(next(self._numbers), {v.QUOTE_MARK: v.TURN, "Answer": "Yes"}, first, first)
+        self._was_asked = asks
+        for place, features in labels:
+            if turn:
+                turn.end = Place(place.sentence, 0)
+                yield turn
+            turn = Quotation(next(self._numbers), features, place, place)
+            self._turns += v.DOUBTFUL not in features
         self._turn = turn
         if turn:
             turn.end = last
@@ -137,13 +150,6 @@ class Quotations:
     def _rest_of(self, quotation: Quotation, start: Place) -> Quotation:
         quotation.continued = None  # or the memory would hold every part of a long speech
         return Quotation(quotation.number, quotation.features, start, start, quotation)
-
-
-_Mark = tuple[Place, dict[str, str]]
-
-
-def _marks(marked: Marked) -> list[int]:
-    return marked.having(v.QUOTE_MARK)
 
 
 def _bounds(paragraph: list[Marked]) -> tuple[Place, Place]:

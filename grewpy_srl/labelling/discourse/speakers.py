@@ -43,11 +43,14 @@ class Speakers:
         self._sieves = sieves
         self._sentences = deque[Marked](maxlen=SENTENCES_BACK)
         self._said = deque[_Candidate](maxlen=QUOTATIONS_KEPT)
+        self._interviewee: list[_Candidate] = []
 
     def read(self, paragraph: list[Marked], quotations: list[Quotation]) -> None:
         """Give what is quoted its source, and "I" its referent. The paragraph's entities must be known."""
         for marked in paragraph:
             marked.sentence.entities.update(dict.fromkeys(marked.having(v.PARTICIPANT)))
+            for _, head in sorted(marked.graph.by_label.get(v.INTERVIEWEE, ())):
+                self._interviewee = [_person(marked, head, "interviewee")]
         if quotations:
             around = _Surroundings([*self._sentences, *paragraph])
             answers = {one: self._ask(one, around) for one in quotations}
@@ -63,7 +66,7 @@ class Speakers:
         earlier = [one for one in self._said if one.within == own.within or one.number == own.number]
         near = sorted(around.candidates(own), key=lambda one: around.gap(own, one))[:MAX_CANDIDATES]
         question, nodes = Question("speakers", quotation.parts[0][0], own.phrase), dict[int, _Candidate]()
-        for one in sorted([*earlier, *near, own], key=lambda one: one.start):
+        for one in sorted([*self._interviewee, *earlier, *near, own], key=lambda one: one.start):
             features = {**one.features, **(one.speaker.features if one.speaker else {})}
             node = question.add(features | ({v.ASKED: "Yes"} if one is own else around.distances(own, one)), one.phrase)
             if one is own:
@@ -143,8 +146,14 @@ def _candidates_in(marked: Marked) -> Iterator[_Candidate]:
             word_at, above = Place(marked.number, word), _above(marked, word)
             yield _Candidate(own, speaker.phrase, *place, marked.paragraph, speaker, within, word_at, above)
     for head in marked.having(v.ADDRESSED):
-        speaker, at = _speaker(marked, head), Place(marked.number, head)
-        yield _Candidate({"Is": "addressee"}, speaker.phrase, at, at, marked.paragraph, speaker, None, at, set())
+        is_called = features[head][v.ADDRESSED] == v.VOCATIVE  # in the quotation itself
+        if is_called == (head in marked.quotation):
+            yield _person(marked, head, "addressee")
+
+
+def _person(marked: Marked, head: int, kind: str) -> _Candidate:
+    speaker, at = _speaker(marked, head), Place(marked.number, head)
+    return _Candidate({"Is": kind}, speaker.phrase, at, at, marked.paragraph, speaker, None, at, set())
 
 
 def _above(marked: Marked, word: int) -> set[Place]:
@@ -191,7 +200,9 @@ def _relations(quotation: Quotation, own: _Candidate, nodes: dict[int, _Candidat
     for marked, (start, end) in quotation.parts:
         for head, mention in marked.mentions.items():
             if start <= head <= end and mention.kind == v.NAME:
-                inside[str(mention.entity.number)] = "addresses" if v.ADDRESSED in mention.features else "names"
+                inside[str(mention.entity.number)] = (
+                    "addresses" if mention.features.get(v.ADDRESSED) == v.VOCATIVE else "names"
+                )
     for node, one in nodes.items():
         if one.number == own.number:
             yield "continues", node
