@@ -49,7 +49,7 @@ BY_NAME, BY_AGREEMENT = "name", "agreement"
 # for quotations,
 SPEAKER, QUOTE_MARK, PAIR, QUOTING, SHOWS = "discourse:speaker", "Quote", "Pair", "Quoting", "Shows"
 INITIAL, DOUBTFUL, UNQUOTE, PARTICIPANT, ADDRESSED = "Initial", "Doubtful", "Unquote", "Participant", "Addressed"
-INTERVIEWEE, PROMPT, VOCATIVE = "discourse:interviewee", "Prompt", "vocative"
+INTERVIEWEE, PROMPT, CUED, VOCATIVE = "discourse:interviewee", "Prompt", "Cued", "vocative"
 OPENING, CLOSING, EITHER, TURN, FRAGMENT, SELF = "opening", "closing", "either", "turn", "fragment", "self"
 # for dates,
 INCLUDES, ANCHOR, DATED, FROM = "discourse:includes", "discourse:anchor", "discourse:date", "from"

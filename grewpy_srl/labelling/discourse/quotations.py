@@ -48,12 +48,14 @@ class Quotation:
     """Those of its opening mark."""
     start: Place
     end: Place
-    continued: Quotation | None = None
-    """The one that was left open for this to go on."""
+    continues: bool = False
+    """Whether it goes on from one that was left open, whose number it has."""
     outer: Quotation | None = None
     speaker: Speaker | None = None
+    rule: str = ""
+    """The sieve that chose the speaker."""
     parts: list[tuple[Marked, Span]] = field(default_factory=list)
-    """Its words in each sentence, while its paragraph is being read."""
+    """Its words in each sentence, until they have their source."""
 
     @property
     def is_turn(self) -> bool:
@@ -73,6 +75,11 @@ class Quotations:
         self._open: list[Quotation] = []
         self._turn: Quotation | None = None
         self._is_interview = self._was_asked = False
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the next paragraph continues a quotation."""
+        return bool(self._open)
 
     def find(self, paragraph: list[Marked], is_new: bool, following: Sentence | None) -> list[Quotation]:
         """Return a paragraph's quotations, each before those inside it, and number their words."""
@@ -100,7 +107,7 @@ class Quotations:
     def _in_turns(self, paragraph: list[Marked], marks: list[_Mark], is_new: bool) -> Iterator[Quotation]:
         """A turn ends with its paragraph. Only in a transcript, which has many, does it last until the next label."""
         first, last = _bounds(paragraph)
-        turn = self._rest_of(self._turn, first) if self._turn and (self._turns > 2 or not is_new) else None
+        turn = _rest_of(self._turn, first) if self._turn and (self._turns > 2 or not is_new) else None
         labels = [(place, features) for place, features in marks if features[v.QUOTE_MARK] == v.TURN]
         asks = self._is_interview and v.PROMPT in paragraph[-1].graph.features.get(paragraph[-1].size, ())
         if self._was_asked and not (turn or labels or asks):
@@ -122,7 +129,7 @@ class Quotations:
     ) -> Iterator[Quotation]:
         first, last = _bounds(paragraph)
         left, self._open = self._open, []
-        stack = [] if is_new else [self._rest_of(one, first) for one in left]
+        stack = [] if is_new else [_rest_of(one, first) for one in left]
         for place, features in marks:
             side, pair = features[v.QUOTE_MARK], features.get(v.PAIR)
             same = next((one for one in reversed(stack) if one.features.get(v.PAIR) == pair), None)
@@ -138,7 +145,7 @@ class Quotations:
                     continued = same if _may_go_on(same, paragraph) else None
                     yield from [same] if continued else _unclosed(same, paragraph, place)
                 number = continued.number if continued else next(self._numbers)
-                stack.append(Quotation(number, features, place, place, continued))
+                stack.append(Quotation(number, features, place, place, bool(continued)))
         for quotation in stack:
             quotation.end = last
             if following and _goes_on_in(following, quotation, paragraph):
@@ -147,9 +154,9 @@ class Quotations:
             else:
                 yield from _unclosed(quotation, paragraph, last)
 
-    def _rest_of(self, quotation: Quotation, start: Place) -> Quotation:
-        quotation.continued = None  # or the memory would hold every part of a long speech
-        return Quotation(quotation.number, quotation.features, start, start, quotation)
+
+def _rest_of(quotation: Quotation, start: Place) -> Quotation:
+    return Quotation(quotation.number, quotation.features, start, start, continues=True)
 
 
 def _bounds(paragraph: list[Marked]) -> tuple[Place, Place]:

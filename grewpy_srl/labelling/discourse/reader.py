@@ -26,7 +26,7 @@ MAX_AHEAD = 30
 
 def read_document(document: Document[S], sieves: Sieves, definitions: Definitions, on_error: OnError) -> Iterator[S]:
     """Yield the sentences with what their document tells of them. A block stands for one that was passed over."""
-    reader = None
+    reader, held = None, list[S]()
     for paragraph, following in _paragraphs(document):
         opens = _opens(paragraph[0])
         if reader is None or opens == "document":
@@ -38,7 +38,11 @@ def read_document(document: Document[S], sieves: Sieves, definitions: Definition
             reader.read(sentences, bool(opens), following if isinstance(following, Sentence) else None)
         except RewriteError as error:
             on_error(error)
-        yield from paragraph
+        held += paragraph
+        if not reader.is_waiting:
+            yield from held
+            held = []
+    yield from held
 
 
 class _Reader:
@@ -50,6 +54,11 @@ class _Reader:
         self._quotations, self._speakers = Quotations(), Speakers(sieves)
         self._dates = Dates(sieves, date)
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the next paragraph may yet change what has been read."""
+        return self._speakers.is_waiting
+
     def read(self, sentences: list[Sentence], is_new_paragraph: bool, following: Sentence | None) -> None:
         self._paragraphs += is_new_paragraph
         numbered = enumerate(sentences, self._sentences)
@@ -59,7 +68,7 @@ class _Reader:
         for marked in paragraph:
             self._references.read(marked)
             self._dates.read(marked)
-        self._speakers.read(paragraph, quotations)
+        self._speakers.read(paragraph, quotations, self._quotations.goes_on)
 
 
 def _opens(one: Sentence | Block) -> str:

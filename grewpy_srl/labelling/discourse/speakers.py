@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.clauses.tree import Span
 from grewpy_srl.labelling.discourse.marked import Marked
 from grewpy_srl.labelling.discourse.questions import Question, Sieves
 from grewpy_srl.labelling.discourse.quotations import Place, Quotation, Speaker
-from grewpy_srl.labelling.results.meaning import attribute
-from grewpy_srl.labelling.results.objects import Phrase, Reference
+from grewpy_srl.labelling.discourse.sources import attribute_all
+from grewpy_srl.labelling.results.objects import Phrase
 
-SENTENCES_BACK, SENTENCES_AHEAD, QUOTATIONS_KEPT = 8, 3, 8
+SENTENCES_BACK, SENTENCES_AHEAD, SENTENCES_WAITING, QUOTATIONS_KEPT = 8, 3, 30, 8
 MAX_CANDIDATES = 24
 """Of the cues and subjects within reach, only so many are offered: the nearest."""
+_OF_MARK = "form", v.QUOTE_MARK, v.PAIR, v.QUOTING, v.INITIAL, v.DOUBTFUL, "Clause", "Answer"
 
 
 @dataclass(slots=True)
@@ -44,24 +46,34 @@ class Speakers:
         self._sentences = deque[Marked](maxlen=SENTENCES_BACK)
         self._said = deque[_Candidate](maxlen=QUOTATIONS_KEPT)
         self._interviewee: list[_Candidate] = []
+        self._waiting: list[Quotation] = []
 
-    def read(self, paragraph: list[Marked], quotations: list[Quotation]) -> None:
-        """Give what is quoted its source, and "I" its referent. The paragraph's entities must be known."""
+    @property
+    def is_waiting(self) -> bool:
+        """Whether sentences that have been read are still to get their sources."""
+        return bool(self._waiting)
+
+    def read(self, paragraph: list[Marked], quotations: list[Quotation], goes_on: bool) -> None:
+        """Give what is quoted its source, and "I" its referent. The paragraph's entities must be known.
+
+        A quotation that `goes_on` in the next paragraph waits for it, since its cue may come at the very end.
+        """
         for marked in paragraph:
             marked.sentence.entities.update(dict.fromkeys(marked.having(v.PARTICIPANT)))
             for _, head in sorted(marked.graph.by_label.get(v.INTERVIEWEE, ())):
                 self._interviewee = [_person(marked, head, "interviewee")]
-        if quotations:
+        if quotations or self._waiting:
+            waiting, self._waiting = self._waiting + quotations, []
             around = _Surroundings([*self._sentences, *paragraph])
-            answers = {one: self._ask(one, around) for one in quotations}
-            for quotation, rule in answers.items():
-                _attribute(quotation, rule)
             for quotation in quotations:
-                quotation.parts, quotation.continued = [], None
+                self._ask(quotation, around)
+            if goes_on and paragraph[-1].number - waiting[0].start.sentence < SENTENCES_WAITING:
+                self._waiting = waiting
+            else:
+                attribute_all(waiting)
         self._sentences += paragraph
 
-    def _ask(self, quotation: Quotation, around: _Surroundings) -> str:
-        """Set a quotation's speaker, and return the name of the rule that decided."""
+    def _ask(self, quotation: Quotation, around: _Surroundings) -> None:
         own = _described(quotation)
         earlier = [one for one in self._said if one.within == own.within or one.number == own.number]
         near = sorted(around.candidates(own), key=lambda one: around.gap(own, one))[:MAX_CANDIDATES]
@@ -95,9 +107,7 @@ class Speakers:
         }
         if chosen or not _is_fragment(own):
             self._said.append(own)
-        if v.QUOTING in own.features:
-            quotation.features = quotation.features | {v.QUOTING: own.features[v.QUOTING]}
-        return rule
+        quotation.features, quotation.rule = own.features, rule
 
 
 class _Surroundings:
@@ -167,18 +177,29 @@ def _above(marked: Marked, word: int) -> set[Place]:
 def _speaker(marked: Marked, head: int) -> Speaker:
     own, mention = marked.graph.features[head], marked.mentions.get(head)
     features = {"Who": own.get("lemma", "")} | {name: own[name] for name in (v.PARTICIPANT, v.MENTION) if name in own}
-    if not mention or v.PARTICIPANT in own:
-        phrase = marked.phrase(head, (head, head))
+    phrase = marked.phrase(head, _span(marked, head))
+    if v.PARTICIPANT in own or not mention:
         return Speaker(phrase, features, None if v.PARTICIPANT in own or own.get("upos") == "PRON" else phrase)
     entity = mention.entity
     features |= {"Entity": str(entity.number), v.PRONOUNS: " ".join(sorted(entity.pronouns))}
-    return Speaker(mention.phrase, features, entity.phrase)
+    return Speaker(phrase, features, phrase if v.COORDINATION in own else entity.phrase)
+
+
+def _span(marked: Marked, head: int) -> Span:
+    """A speaker has the words of its argument, unless the parser has let that run into a quotation."""
+    for predicate in marked.sentence.predicates:
+        for argument in predicate.arguments:
+            if argument.head == head:
+                start, end = marked.tree.unmarked(head, argument.span)
+                if all(marked.quotation.get(word) == marked.quotation.get(head) for word in range(start, end + 1)):
+                    return start, end
+    return mention.phrase.span if (mention := marked.mentions.get(head)) else (head, head)
 
 
 def _described(quotation: Quotation) -> _Candidate:
     (first, span), (last, (_, end)) = quotation.parts[0], quotation.parts[-1]
     words = [one.graph.features.get(word, {}) for one, (a, b) in quotation.parts for word in range(a, b + 1)]
-    features = {name: value for name, value in quotation.features.items() if name not in ("lemma", "upos", "xpos")}
+    features = {name: quotation.features[name] for name in _OF_MARK if name in quotation.features}
     features |= {"Is": "quotation", "Words": str(len(words)), "Sentences": str(len(quotation.parts))}
     features["Last"] = words[-1].get("form", "")
     features |= {word[v.SHOWS]: "Yes" for word in words if v.SHOWS in word}
@@ -208,53 +229,6 @@ def _relations(quotation: Quotation, own: _Candidate, nodes: dict[int, _Candidat
             yield "continues", node
         if one.speaker and (label := inside.get(one.speaker.features.get("Entity", ""))):
             yield label, node
-
-
-def _attribute(quotation: Quotation, rule: str) -> None:
-    """A quotation with no speaker of its own is part of the one around it; and if it is a fragment, of the text."""
-    speaker, outer = quotation.speaker, quotation.outer if quotation.outer and quotation.outer.is_speech else None
-    is_fragment = quotation.features.get(v.QUOTING) == v.FRAGMENT
-    if outer and speaker and (who := speaker.features.get(v.PARTICIPANT)) and not quotation.is_turn:
-        speaker = outer.speaker if who == v.SELF or is_fragment else speaker  # 'I said, "Go"'
-    voice = speaker or (outer.speaker if outer and (is_fragment or quotation.continued) else None)
-    quotation.speaker = speaker = speaker or (outer.speaker if outer else None)
-    for marked, (start, end) in quotation.parts if quotation.is_speech else ():
-        sentence = marked.sentence
-        own = {word for word in range(start, end + 1) if marked.quotation[word] == quotation.number}
-        source, entity = _source(marked, speaker)
-        for predicate in sentence.predicates:
-            nearer = predicate.according_to
-            if predicate.id in own:
-                stays = nearer and (nearer.head in own or not source)
-                attribute(predicate, nearer if stays else source, quoted=True)
-                predicate.source_entity = None if stays else entity
-            elif nearer and not nearer.sent_id and nearer.head in own and not start <= predicate.id <= end:
-                attribute(
-                    predicate, None, quoted=predicate.quoted
-                )  # The parser let a clause reach out of the quotation.
-        if voice and voice.name:
-            _refer(marked, own, voice.name, rule)
-
-
-def _source(marked: Marked, speaker: Speaker | None) -> tuple[Phrase | None, str | None]:
-    """Return what a sentence has for `according_to` and `source_entity`."""
-    if not speaker:
-        return None, None
-    if speaker.phrase.sent_id != marked.sentence.sent_id:
-        return speaker.phrase, speaker.name.text if speaker.name else None
-    sources = (one.according_to for one in marked.sentence.predicates)
-    same = (one for one in sources if one and not one.sent_id and one.head == speaker.phrase.head)
-    return next(same, replace(speaker.phrase, sent_id=None)), None
-
-
-def _refer(marked: Marked, words: set[int], name: Phrase, rule: str) -> None:
-    sentence = marked.sentence
-    for word in words:
-        if marked.graph.features.get(word, {}).get(v.PARTICIPANT) == v.SELF:
-            place = word, (word, word), *marked.words.at((word, word))
-            sentence.references.append(Reference(*place, source=rule or "discourse.speakers", refers_to=name))
-            sentence.entities[word] = name.text
-    sentence.references.sort(key=lambda one: one.head)
 
 
 def _explain(question: Question, rule: str, chosen: _Candidate | None, candidates: list[_Candidate]) -> None:

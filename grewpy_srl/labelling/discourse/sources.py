@@ -1,0 +1,73 @@
+"""What follows from a quotation's speaker: the source of its predicates, and who is meant by "I"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.discourse.marked import Marked
+from grewpy_srl.labelling.discourse.quotations import Quotation, Speaker
+from grewpy_srl.labelling.results.meaning import attribute
+from grewpy_srl.labelling.results.objects import Phrase, Reference
+
+
+def attribute_all(quotations: list[Quotation]) -> None:
+    """Each must come before those inside it. A cue speaks for the earlier paragraphs of its quotation too."""
+    cued: dict[int, Quotation] = {}
+    for quotation in reversed(quotations):
+        if v.CUED in quotation.features:
+            cued[quotation.number] = quotation
+        elif later := cued.get(quotation.number):
+            quotation.speaker, quotation.rule = later.speaker, later.rule
+    for quotation in quotations:
+        _attribute(quotation)
+        quotation.parts = []
+
+
+def _attribute(quotation: Quotation) -> None:
+    """A quotation with no speaker of its own is part of the one around it; and if it is a fragment, of the text."""
+    speaker, outer = quotation.speaker, quotation.outer if quotation.outer and quotation.outer.is_speech else None
+    is_fragment = quotation.features.get(v.QUOTING) == v.FRAGMENT
+    if outer and speaker and (who := speaker.features.get(v.PARTICIPANT)) and not quotation.is_turn:
+        speaker = outer.speaker if who == v.SELF or is_fragment else speaker  # 'I said, "Go"'
+    if outer and not quotation.rule:
+        quotation.rule = outer.rule
+    voice = speaker or (outer.speaker if outer and (is_fragment or quotation.continues) else None)
+    quotation.speaker = speaker = speaker or (outer.speaker if outer else None)
+    for marked, (start, end) in quotation.parts if quotation.is_speech else ():
+        sentence = marked.sentence
+        own = {word for word in range(start, end + 1) if marked.quotation[word] == quotation.number}
+        source, entity = _source(marked, speaker)
+        for predicate in sentence.predicates:
+            nearer = predicate.according_to
+            if predicate.id in own:
+                stays = nearer and (nearer.head in own or not source)
+                attribute(predicate, nearer if stays else source, quoted=True)
+                predicate.source_entity = None if stays else entity
+            elif nearer and not nearer.sent_id and nearer.head in own and not start <= predicate.id <= end:
+                attribute(
+                    predicate, None, quoted=predicate.quoted
+                )  # The parser let a clause reach out of the quotation.
+        if voice and voice.name:
+            _refer(marked, own, voice.name, quotation.rule)
+
+
+def _source(marked: Marked, speaker: Speaker | None) -> tuple[Phrase | None, str | None]:
+    """Return what a sentence has for `according_to` and `source_entity`."""
+    if not speaker:
+        return None, None
+    if speaker.phrase.sent_id != marked.sentence.sent_id:
+        return speaker.phrase, speaker.name.text if speaker.name else None
+    sources = (one.according_to for one in marked.sentence.predicates)
+    same = (one for one in sources if one and not one.sent_id and one.head == speaker.phrase.head)
+    return next(same, replace(speaker.phrase, sent_id=None)), None
+
+
+def _refer(marked: Marked, words: set[int], name: Phrase, rule: str) -> None:
+    sentence = marked.sentence
+    for word in words:
+        if marked.graph.features.get(word, {}).get(v.PARTICIPANT) == v.SELF:
+            place = word, (word, word), *marked.words.at((word, word))
+            sentence.references.append(Reference(*place, source=rule, refers_to=name))
+            sentence.entities[word] = name.text
+    sentence.references.sort(key=lambda one: one.head)
