@@ -132,3 +132,9 @@ def test_the_scores_do_not_drop(reference, spacy_model, tmp_path):
     table = judged(reference, "score-documents", gold, "--predicted", tmp_path / "out.jsonl")
     floors = {"pronouns": (80.5, 64), "names": (73.5, 30)}
     assert all(table[row]["precision"] >= p and table[row]["recall"] >= r for row, (p, r) in floors.items()), table
+
+
+@pytest.mark.parametrize("title", ["Republican/NNP", "Senator/NNP", "spokesman/NN", "compound(Miss/NNP) Norway/NNP"])
+def test_an_entity_is_named_without_its_titles(title):
+    sentence = tree(f"nsubj(compound({title}) compound(Anna/NNP) Berg/NNP) sang/sing/VBD")
+    assert entities("-", stdin=sentence) == [("Anna Berg", "")]
