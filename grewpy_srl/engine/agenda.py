@@ -38,7 +38,7 @@ class Agenda:
 
     def __init__(self, rules: Sequence[Rule], needs: Needs) -> None:
         self.rules, self.needs = rules[::-1], needs
-        self.gate = needs.bits_of(rules)
+        self.gate = needs.bits_of(rule for rule in rules if rule.has_commands)
         self._own_bits: Memo[int, int] = Memo(self._renumbered, 2000)
         self._unpredictable = sum(1 << index for index, rule in enumerate(self.rules) if rule.revived_by is None)
         """The rules whose spent matches any change can revive."""

@@ -118,9 +118,9 @@ class Conditions:
             guard = f"{self.value(other)} is not None and " if negated else ""
             agreeing = f"{variable}.index({constant(column.name)}).get({self.value(other)}, {constant(_NO_ROWS)})"
         else:
-            index = table.index(column.name)
-            fits = runtime.ValueTest(other, False).__getitem__ if isinstance(other, s.Regex) else None
-            agreeing = constant(_NO_ROWS.union(*(index[v] for v in index if (fits(v) if fits else v in (other or ())))))
+            if isinstance(other, s.Regex):
+                other = frozenset(filter(runtime.regex_test(other), table.index(column.name)))
+            agreeing = f"{variable}.rows_with({constant(column.name)}, {constant(other)})"
         if negated or column.owner in self.rows:
             before = self.rows.get(column.owner) or f"{variable}.every_row"
             agreeing = f"{before} {'-' if negated else '&'} {agreeing}"

@@ -28,6 +28,7 @@ class Rule:
         self._cache_key: tuple[str, str] | None = None
         check_commands(syntax.commands, check_request(syntax.request, self.tables))
         self.cells = [field for field in fields_read(syntax.commands) if self.pattern.scope.is_table(field.owner)]
+        self.has_commands = bool(syntax.commands)
         self.adds_nodes = any(isinstance(c, s.NodeCommand) and c.kind == "add_node" for c in syntax.commands)
         # A safe rule that leaves its match standing must be tried again, and fail.
         effects = None if safe else effect_triggers(syntax.commands, self.pattern.scope)

@@ -37,6 +37,11 @@ class Table:
         """Return the numbers of the rows that have each value of a field."""
         return cache(self._index)
 
+    @cached_property
+    def rows_with(self) -> Callable[[str, frozenset[str]], frozenset[int]]:
+        """Return the numbers of the rows that have any of some values in a field."""
+        return cache(lambda name, values: frozenset[int]().union(*(self.index(name).get(one, ()) for one in values)))
+
     def _index(self, name: str) -> dict[str, frozenset[int]]:
         column, index = self.fields.index(name), dict[str, list[int]]()
         for number, row in enumerate(self.rows):
