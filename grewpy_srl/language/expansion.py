@@ -55,8 +55,11 @@ class Expansion:
 
     def is_used(self, declaration: s.WordSet | s.NamedPattern | s.LexiconPart) -> bool:
         """Say whether a rule that has been spelled out, or another declaration, names this one."""
-        used = {s.WordSet: self.sets.used, s.NamedPattern: self.patterns.used, s.LexiconPart: self._used_tables}
-        return declaration.name in used[type(declaration)]
+        if isinstance(declaration, s.WordSet):
+            return (declaration.keyword, declaration.name) in self.sets.used
+        return declaration.name in (
+            self.patterns.used if isinstance(declaration, s.NamedPattern) else self._used_tables
+        )
 
     def rules(self, rule: s.Rule) -> list[s.Rule] | None:
         """Return the rule spelled out, or a rule for each of its cases. None means that an error has been noted."""

@@ -57,6 +57,11 @@ def test_a_later_file_adds_to_patterns_labels_and_tables(write):
     assert set(kinds(RuleSet("main.grs", extra=["extra.grs"]))) == {"cat", "the", "see", "big"}
 
 
+def test_words_and_labels_of_one_name_are_two_sets():
+    sets = "labels main { nsubj, obj } words main { cat, obj } "
+    assert set(kinds(RuleSet.from_text(sets + marking("pattern { * -[@main]-> X [lemma<>@main] }")))) == {"dog"}
+
+
 def test_a_table_is_read_once_and_gives_commands_the_rows_that_the_pattern_chose(write):
     write("t.tsv", "lemma\tkind\ncat\tpet\nsee\tsense\n")
     rule = "rule %s { pattern { X [lemma=t.lemma] } commands { X.Kind = t.kind } }"
@@ -120,7 +125,7 @@ CHAIN = "pattern p0(X) { }" + "".join(f"pattern p{n + 1}(X) {{ p{n}(X) }}" for n
         (DOUBLING + marking("pattern { p18(X) }"), "with `p18` .* more than 300 clauses"),
         (CHAIN + marking("pattern { p2000(X) }"), "over 20 deep"),
         ("labels core { obj }" + marking("pattern { X -[@cor]-> * }"), "did you mean `core`"),
-        ("labels a { obj } words a { say }", "already a set of labels"),
+        ("labels a { @b } labels b { @a }", "the label set `a` contains itself"),
         ('table t from "absent.tsv"' + marking("pattern { X [lemma=t.lemma] }"), "cannot read absent.tsv"),
         (marking("pattern { X -> * [lemma=t.a] }").replace("} strat", "}\n#BEGIN t\na\nb\n#END\nstrat"), "a name"),
         (marking("pattern { e: X -> * [lemma=a] }"), "name both ends"),

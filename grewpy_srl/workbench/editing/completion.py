@@ -61,9 +61,8 @@ def _names(word: Word, index: Index) -> Iterable[str]:
     match word.kind, word.owner:
         case Kind.KEYWORD, block:
             return _KEYWORDS.get(block, "").split()
-        case Kind.SET, place:
-            keyword = "labels" if place in ("-[", "=[", "labels") else "words"
-            return [one.name for one in index.rules.tree.word_sets if one.keyword == keyword]
+        case Kind.SET, _:
+            return [one.name for one in index.rules.tree.word_sets if one.keyword == word.set_kind]
         case Kind.PATTERN, _:
             return [one.name for one in index.rules.tree.patterns]
         case Kind.TABLE, _:

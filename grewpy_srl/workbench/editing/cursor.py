@@ -35,6 +35,11 @@ class Word(NamedTuple):
     owner: str = ""
     """The feature of a value; what stands before the dot of a feature; the `-[` before a set; else the block."""
 
+    @property
+    def set_kind(self) -> str:
+        """The kind of set that can stand here."""
+        return "labels" if self.owner in ("-[", "=[", "labels") else "words"
+
 
 _NAME, _LABEL, _DOTTED, _QUOTED = r"[\w'$-]*", r"[\w:/@$.'-]*", r"[\w.'-]*", r'[^"\n]*'
 _VALUE = r"""(?P<owner>\w+) \s* (?:=|<>) \s* (?: (?:"[^"\n]*"|[\w@'$-]+) \s*\|\s* )*"""

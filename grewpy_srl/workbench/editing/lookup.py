@@ -35,7 +35,7 @@ def definitions(word: Word, index: Index) -> list[s.Place]:
         case Kind.LABEL | Kind.FEATURE:
             return [rule.at for rule in _makers(word, index)]
         case Kind.SET:
-            return [one.at for one in index.rules.tree.word_sets if one.name == name]
+            return [one.at for one in index.rules.tree.word_sets if (one.keyword, one.name) == _set(word, index)]
         case Kind.PATTERN:
             return [one.at for one in index.rules.tree.patterns if one.name == name]
         case Kind.TABLE:
@@ -52,6 +52,10 @@ def definitions(word: Word, index: Index) -> list[s.Place]:
 def _kind(word: Word) -> Kind:
     values = {"lemma": Kind.VERB, v.VERB: Kind.VERB, v.PHRASAL: Kind.VERB, v.CLASS: Kind.CLASS}
     return values.get(word.owner, word.kind) if word.kind == Kind.VALUE else word.kind
+
+
+def _set(word: Word, index: Index) -> tuple[str, str]:
+    return index.rules.shared.sets.key(word.set_kind, word.at.text)
 
 
 def _makers(word: Word, index: Index) -> list[Rule]:
@@ -81,9 +85,9 @@ def _paragraphs(word: Word, index: Index) -> Iterator[str]:
                 yield "" if rows else _comment(rules[0].at)
         case Kind.VALUE if word.owner == "upos":
             yield from explain(name)
-        case Kind.SET if name in index.rules.shared.sets.words:
+        case Kind.SET if _set(word, index) in index.rules.shared.sets.members:
             yield from map(_comment, definitions(word, index))
-            yield _listed(sorted(index.rules.shared.sets.words[name]), _WORDS_SHOWN)
+            yield _listed(sorted(index.rules.shared.sets.members[_set(word, index)]), _WORDS_SHOWN)
         case Kind.TABLE if table := index.rules.shared.tables.get(name):
             yield from _declared(definitions(word, index))
             yield f"{len(table.rows):,} row(s) of " + _listed(table.fields, _WORDS_SHOWN)
