@@ -41,7 +41,7 @@ class _Loaded:
         own = {package.path_of(member.name) for package, member in self.tree.root.walk()}
         for other in extra:
             self.tree.add(loader.read(other), join=True)
-        self.shared = Deferred(self.tree.finish(), s.File, Table)
+        self.shared = Deferred(self.tree.finish(), s.File, Table, Loader)
         self.rules: dict[str, Rule] = {}
         self.names: list[str] = []
         self.extra_rules: list[Rule] = []

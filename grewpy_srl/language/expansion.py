@@ -11,10 +11,10 @@ from grewpy_srl.language.cases import rules_of_cases
 from grewpy_srl.language.faults import each, raise_all
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import Scope, all_clauses, mentions
-from grewpy_srl.language.patterns import NamedPatterns, Spelling, Unusable
+from grewpy_srl.language.patterns import NamedPatterns, Spelling, Unusable, calls_in
 from grewpy_srl.language.renaming import IN_PATTERN, as_written
 from grewpy_srl.language.tables import Table
-from grewpy_srl.language.wordsets import WordSets
+from grewpy_srl.language.wordsets import Key, WordSets
 
 
 class Expansion:
@@ -31,45 +31,55 @@ class Expansion:
         def unread(*keywords: str) -> set[str]:
             return {one.name for one in broken if one.keyword in keywords}
 
-        self._errors: list[RuleError] = []
+        self.errors: list[RuleError] = []
+        """Those of the declarations, and of the rules that have been spelled out so far."""
         self._parts, self._broken_tables = tables, unread("table")
         self.tables: dict[str, Table] = {}
-        self._used_tables: set[str] = set()
         for name in dict.fromkeys(part.name for part in tables):
             try:
                 self.tables |= loader.tables(part for part in tables if part.name == name)
             except RuleError as error:
-                self._errors += each(error)
+                self.errors += each(error)
                 self._broken_tables.add(name)
         self.sets = WordSets(sets, unread("words", "labels"))
         patterns = [one._replace(bodies=tuple(map(self.sets.expand, one.bodies))) for one in patterns]
-        self._used_tables.update(name for one in patterns for body in one.bodies for name in _owners(body))
+        self._used = set(self.sets.used)
+        for body in (body for one in patterns for body in one.bodies):
+            self._used |= _patterns_in(body) | {("table", name) for name in _owners(body)}
         unusable = {one.name for one in patterns for body in one.bodies if _owners(body) & self._broken_tables}
         usable = (one for one in patterns if one.name not in unusable)
         self.patterns = NamedPatterns(usable, self.tables, unread("pattern") | unusable)
-
-    @property
-    def errors(self) -> list[RuleError]:
-        """The errors of the declarations, and of the rules that have been spelled out so far."""
-        return [*self._errors, *self.sets.errors, *self.patterns.errors]
+        self.errors += [*self.sets.errors, *self.patterns.errors]
+        # The same object for as long as an editor's session sees no change to any of these.
+        state = self.sets.members, self.patterns.declared, tables, broken, self._broken_tables, self.patterns.broken
+        self._version, self._loader = loader.remembered("shared declarations", state, object), loader
 
     def is_used(self, declaration: s.WordSet | s.NamedPattern | s.LexiconPart) -> bool:
         """Say whether a rule that has been spelled out, or another declaration, names this one."""
-        if isinstance(declaration, s.WordSet):
-            return (declaration.keyword, declaration.name) in self.sets.used
-        return declaration.name in (
-            self.patterns.used if isinstance(declaration, s.NamedPattern) else self._used_tables
-        )
+        kind = "pattern" if isinstance(declaration, s.NamedPattern) else "table"
+        return (declaration.keyword if isinstance(declaration, s.WordSet) else kind, declaration.name) in self._used
 
-    def rules(self, rule: s.Rule) -> list[s.Rule] | None:
-        """Return the rule spelled out, or a rule for each of its cases. None means that an error has been noted."""
+    def rules(self, name: str, rule: s.Rule) -> list[s.Rule] | None:
+        """Return a rule spelled out, or one for each of its cases. None means that an error has been noted."""
+        key = "spelled out", rule.at.file.path, name
+        rules, errors, used = self._loader.remembered(key, (rule, self._version), lambda: self._outcome(rule))
+        self.errors += errors
+        self._used |= used
+        return rules
+
+    def _outcome(self, rule: s.Rule) -> tuple[list[s.Rule] | None, list[RuleError], set[Key]]:
+        """Return the rules, the errors, and the declarations that are named."""
+        self.sets.errors, self.sets.used = [], []
         try:
-            return [self._with_tables(one) for one in self._spelled(self.sets.expand_rule(rule))]
+            rules = [self._with_tables(one) for one in self._spelled(self.sets.expand_rule(rule))]
         except RuleError as error:
-            self._errors += each(error)
+            return None, self.sets.errors + each(error), set()
         except Unusable:
-            pass
-        return None
+            return None, self.sets.errors, set()
+        parts = (part for one in rules for part in one.lexicons)
+        tables = {("table", as_written(part.name)) for part in parts if not rule.at.contains(part.at)}
+        calls = (_patterns_in(one.request) for one in (rule, *rule.cases))
+        return rules, self.sets.errors, tables.union(self.sets.used, *calls)
 
     def _spelled(self, rule: s.Rule) -> Iterator[s.Rule]:
         raise_all(error for one in (rule, *rule.cases) for error in self.patterns.errors_of_calls(one.request))
@@ -90,9 +100,12 @@ class Expansion:
             own = [part for part in rule.lexicons if part.name == table and IN_PATTERN not in name]
             if not own and table in self._broken_tables:
                 raise Unusable
-            self._used_tables.update(() if own else [table])
             parts += (part._replace(name=name) for part in own or self._parts if part.name == table)
         return rule._replace(lexicons=tuple(parts))
+
+
+def _patterns_in(request: s.Request | s.Filter) -> set[Key]:
+    return {("pattern", call.name) for call in calls_in(request)}
 
 
 def _owners(request: s.Request | s.Filter) -> set[str]:

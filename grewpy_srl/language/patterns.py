@@ -32,7 +32,6 @@ class NamedPatterns:
         """`broken` names the patterns whose declaration cannot be read."""
         self.broken = set(broken)
         self.errors: list[RuleError] = []
-        self.used: set[str] = set()
         self.declared: dict[str, list[s.NamedPattern]] = {}
         for one in declarations:
             self.declared.setdefault(one.name, []).append(one)
@@ -45,7 +44,6 @@ class NamedPatterns:
     def errors_of_calls(self, request: s.Request | s.Filter) -> Iterator[RuleError]:
         """Yield an error for each use of an unknown pattern, and for each with the wrong number of nodes."""
         for call in calls_in(request):
-            self.used.add(call.name)
             if call.name in self.declared:
                 first = self.declared[call.name][0]
                 if len(call.nodes) != len(first.parameters):

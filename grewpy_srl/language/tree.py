@@ -112,7 +112,7 @@ class Tree:
         expansion = Expansion(self.word_sets, self.patterns, self.tables, self.broken, self.loader)
         for package, member in list(self.root.walk()):
             if isinstance(member, s.Rule):
-                rules = expansion.rules(member)
+                rules = expansion.rules(package.path_of(member.name), member)
                 if rules is None:
                     self.faulty.append(member)
                     package.members[member.name] = _stand_in(member.at, member.name)

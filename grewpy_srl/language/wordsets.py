@@ -21,7 +21,7 @@ class WordSets:
         self.members: dict[Key, frozenset[str]] = {}
         self.errors: list[RuleError] = []
         """The cycles, and the unknown sets that have been named so far."""
-        self.used: set[Key] = set()
+        self.used: list[Key] = []
         inner: dict[Key, list[s.SetName]] = {}
         for _, name, values, kind in declarations:
             self.members[kind, name] = self.members.get((kind, name), frozenset()) | values.words
@@ -77,7 +77,7 @@ class WordSets:
 
     def _named(self, kind: str, reference: s.SetName) -> frozenset[str]:
         at, name = reference
-        self.used.add(key := self.key(kind, name))
+        self.used.append(key := self.key(kind, name))
         if key not in self.members and name not in self.broken:
             example = "say, tell" if kind == "words" else "obj, iobj"
             hint = did_you_mean(name, (known for _, known in self.members))

@@ -152,8 +152,8 @@ def _findings(
 ) -> list[Finding]:
     rules = subject.rules if isinstance(subject, Labeller) else subject
     own = [rule for rule in rules.rules.values() if is_wanted(rule.at.file.path)]
-    faults = [*_unknown_strategies(rules), *_unreachable(rules), *_shadowed(rules)] if rules.tree.is_whole else []
-    traps = [*_traps(rules, own), *_literal_bars(own), *_unused(rules), *_cases_never_reached(rules)]
+    faults = [*_unknown_strategies(rules), *_unreachable(rules), *_shadowed(rules, own)] if rules.tree.is_whole else []
+    traps = [*_traps(rules, own), *_literal_bars(own), *_unused(rules), *_cases_never_reached(rules, own)]
     if isinstance(subject, Labeller):
         classes = [one for one in s.walk(rules.tree.lexicon) if isinstance(one, s.Class)]
         unread = {one.name for one in rules.tree.broken}
@@ -202,9 +202,10 @@ def _unreachable(rules: RuleSet) -> Iterator[Error]:
                 yield first.at.error(f"the package `{name}` is not a stage, and no strategy runs it", hint)
 
 
-def _shadowed(rules: RuleSet) -> Iterator[Error]:
+def _shadowed(rules: RuleSet, own: list[Rule]) -> Iterator[Error]:
     first_with: dict[tuple[str, frozenset[object]], Rule] = {}
-    for rule in reversed(rules.rules.values()):
+    packages = {rule.name.rpartition(".")[0] for rule in own}
+    for rule in (one for one in reversed(rules.rules.values()) if one.name.rpartition(".")[0] in packages):
         package, request = rule.name.rpartition(".")[0], rule.syntax.request
         twin = first_with.setdefault((package, frozenset(map(_essence, (*request.clauses, *request.filters)))), rule)
         if (
@@ -226,11 +227,9 @@ def _essence(part: object) -> object:
     return part
 
 
-def _cases_never_reached(rules: RuleSet) -> Iterator[Error]:
-    for _, package in rules.tree.root.walk():
-        for earlier, case in combinations(
-            package.rule.value.cases if isinstance(package, Package) and package.rule else (), 2
-        ):
+def _cases_never_reached(rules: RuleSet, own: list[Rule]) -> Iterator[Error]:
+    for cases in {rule.name.rpartition(".")[0]: rules.tree.cases_beside(rule.name) for rule in own}.values():
+        for earlier, case in combinations(cases, 2):
             asked = [set(map(_essence, chain(*one.request))) for one in (earlier, case)]
             if asked[0] <= asked[1] and (
                 not earlier.request.filters or asked[0] == asked[1] or not case.request.clauses
