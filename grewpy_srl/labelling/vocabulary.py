@@ -32,9 +32,9 @@ NUMBERING_FEATURES = KIND, ROLESET, ARITY, VERBLESS, ROLE_NAME, LINKED = (
     "Kind", "Roleset", "Arity", "Verbless", "Role", "Linked"
 )  # fmt: skip
 
-# The package that goes on with the sentence's graph once roles are chosen: its strategies, the features that Python
-# writes for it, those that it sets, and the names of its `event:` edges.
-COLUMNS, MODALITIES = "events.columns", "events.modalities"
+# What decides the columns of the table of events: the strategies, the features that Python writes for them once
+# roles are chosen, those that they set, and the names of the `event:` edges.
+COLUMNS, MODALITIES = "events.columns", "status.modalities.main"
 CHOSEN_FEATURES = PREDICATE, TOP_CLASS, NOUN_FEATURES = "Predicate", "Class", "NounFeatures"
 CATEGORY, MODALITY = "Category", "Modality"
 DOER, UNDERGOER, RECIPIENT, CONTENT, PARENT = "doer", "undergoer", "recipient", "content", "parent"

@@ -15,7 +15,7 @@ from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.vocabulary import COLUMNS, MODALITIES, SIEVES
+from grewpy_srl.labelling.vocabulary import COLUMNS, SIEVES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, mentions
 from grewpy_srl.language.renaming import as_written
@@ -82,7 +82,7 @@ def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: st
         run = start(tracer.subject, history.block)
         search = _Search(rule, ids, rules.tree, partial(word_id, run.graph), {})
         results = rules.resume(run, tracer.strategy)
-        if isinstance(tracer.subject, Labeller) and rule.name in rules.reachable(MODALITIES, COLUMNS):
+        if isinstance(tracer.subject, Labeller) and rule.name in rules.reachable(COLUMNS):
             results = _with_rows(tracer.subject, run)
         return [_explained(blank, search, trace.steps, run, results)]
     found = []

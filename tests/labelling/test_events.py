@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from support import GIVE, SAMPLE, run, tree
@@ -95,6 +96,10 @@ def test_a_predicate_that_was_saved_without_a_modality_opens():
 def test_a_pipeline_without_these_rules_gets_the_shipped_ones(labeller, write):
     shutil.copytree(RULES, "rules", ignore=shutil.ignore_patterns("events"))
     write("rules/main.grs", re.sub(r".*\bevents\b.*\n", "", (RULES / "main.grs").read_text()))
+    write(
+        "rules/status/main.grs",
+        re.sub(r'include "modalities.*|, modalities.main', "", Path("rules/status/main.grs").read_text()),
+    )
     assert table(Labeller(rules="rules/main.grs"), write, PLANS) == table(labeller, write, PLANS)
 
 

@@ -26,15 +26,21 @@ class EventRules:
         self._own, self._kind = rules, restrictions.kind
 
     @cached_property
-    def _rules(self) -> RuleSet:
+    def _shipped(self) -> RuleSet:
+        return RuleSet(RULES / "main.grs")
+
+    def _rewrite(self, run: Run, strategy: str) -> None:
         """A pipeline without these rules gets the shipped ones."""
-        return self._own if v.COLUMNS in self._own.names else RuleSet(RULES / "main.grs")
+        rewrite(self._own if strategy in self._own.names else self._shipped, run, strategy)
 
     def add_modalities(self, run: Run, pairs: Pairs) -> None:
-        if still_open := [pair for pair in pairs if pair[1].status == v.OPEN]:
-            rewrite(self._rules, run, v.MODALITIES)
-            for analysed, predicate in still_open:
-                predicate.modality = run.graph.features.get(analysed.clause.verb, {}).get(v.MODALITY)
+        """The stage `status` has set them, unless it lacks those rules or a later stage has opened an event."""
+        features = run.graph.features
+        still_open = [(features[one.clause.verb], own) for one, own in pairs if own.status == v.OPEN]
+        if any(v.MODALITY not in found for found, _ in still_open):
+            self._rewrite(run, v.MODALITIES)
+        for found, predicate in still_open:
+            predicate.modality = found.get(v.MODALITY)
 
     def add_rows(self, run: Run, pairs: Pairs, size: int, phrase_of: PhraseOf) -> None:
         """Give a row to each predicate that has an argument. `size` is the number of words."""
@@ -43,7 +49,7 @@ class EventRules:
         graph, ids = run.graph, {analysed.clause.verb: predicate.id for analysed, predicate in pairs}
         for pair in pairs:
             self._mark(graph, *pair)
-        rewrite(self._rules, run, v.COLUMNS)
+        self._rewrite(run, v.COLUMNS)
         for analysed, predicate in pairs:
             verb = analysed.clause.verb
             row = Row(graph.features.get(verb, {}).get(v.CATEGORY, v.EVENT))
