@@ -45,6 +45,8 @@ def test_the_result_has_the_documented_form(labeller):
                 "modifiers": [{"head": 7, "span": [7, 7], "text": "yesterday", "type": "time"}],
             }
         ],
+        "references": [],
+        "dates": [],
     }
 
 
