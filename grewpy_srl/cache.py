@@ -69,7 +69,13 @@ def loading_digest() -> str:
 
 def cache_folder() -> Path | None:
     """Return the user's own cache folder. One that others can write to is refused, since it holds pickles."""
-    folder = Path(os.environ.get("GREW_SRL_CACHE") or platformdirs.user_cache_dir("grew-srl"))
+    named = os.environ.get("GREW_SRL_CACHE")
+    return _own_folder(named and os.path.abspath(named))
+
+
+@cache
+def _own_folder(named: str | None) -> Path | None:
+    folder = Path(named or platformdirs.user_cache_dir("grew-srl"))
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         status = folder.stat()
@@ -113,20 +119,22 @@ def store(name: str, content: str, value: object, owner: object = None) -> None:
 class Deferred(Generic[V]):
     """A part of a cached value that is unpickled only when asked for. Objects of the `shared` types stay outside."""
 
+    _stored: tuple[bytes, list[object]]
+
     def __init__(self, value: V, *shared: type) -> None:
         self.value, self._shared = value, shared
 
     @cached_property
     def value(self) -> V:
-        value: V = _loads(*self._stored)
+        packed, outside = self._stored
+        value: V = _loads(zlib.decompress(packed), outside)
         return value
 
     def __getstate__(self) -> tuple[bytes, list[object]]:
-        outside: list[object] = []
-        return vars(self).get("_stored") or (
-            _dumps(self.value, lambda part: type(part) in self._shared, outside),
-            outside,
-        )
+        if "_stored" not in vars(self):
+            outside: list[object] = []
+            return zlib.compress(_dumps(self.value, lambda part: type(part) in self._shared, outside), 1), outside
+        return self._stored
 
     def __setstate__(self, stored: tuple[bytes, list[object]]) -> None:
         self._stored = stored

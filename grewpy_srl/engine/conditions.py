@@ -123,7 +123,7 @@ class Conditions:
             agreeing = f"{variable}.rows_with({constant(column.name)}, {constant(other)})"
         if negated or column.owner in self.rows:
             before = self.rows.get(column.owner) or f"{variable}.every_row"
-            agreeing = f"{before} {'-' if negated else '&'} {agreeing}"
+            agreeing = f"frozenset({before}).{'difference' if negated else 'intersection'}({agreeing})"
         after = self.rows[column.owner] = self.code.fresh("r")
         return f"{guard}({after} := {agreeing})"
 

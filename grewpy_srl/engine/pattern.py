@@ -95,7 +95,8 @@ class Pattern:
         conditions = Conditions(code, self.config, self.scope, {name: code.fresh("n") for name in self.given})
         planner = Planner(conditions, self.request.clauses, self.request.filters)
         parts = [conditions.variables[name] for name in self.names]
-        parts += (conditions.rows.get(name) or f"{conditions.table(name)}.every_row" for name in self.scope.tables)
+        for name in self.scope.tables:
+            parts.append(f"frozenset({conditions.rows.get(name) or conditions.table(name) + '.every_row'})")
         keep = [f"found.append(({''.join(part + ', ' for part in parts)}))"]
         if sum(isinstance(step, Loop) for step in planner.steps) > 1:
             keep.append(guard)
@@ -110,7 +111,7 @@ class Pattern:
         unpacking = self.unpack(conditions)
         earlier, conditions.rows = conditions.rows, {}
         planner = Planner(conditions, self.request.clauses, self.request.filters)
-        same_rows = " and ".join(f"{rows} == {earlier[name]}" for name, rows in conditions.rows.items())
+        same_rows = " and ".join(f"frozenset({rows}) == {earlier[name]}" for name, rows in conditions.rows.items())
         program = code.program(["m"], [unpacking, *planner.lines([f"return {same_rows or True}"])])
         return program.function(self.scope.tables.values())
 

@@ -135,18 +135,19 @@ class Loader:
         """
         if self.session or self.errors is not None:
             return compute(), None
-        texts, stamp, stored = fetch(name, loading_digest(), self) or ({}, None, None)
+        digests, stamp, stored = fetch(name, loading_digest(), self) or ({}, None, None)
         is_settled = False
         # In the order of reading, so that a file which is no longer included is not read.
         with suppress(RuleError):  # Loading afresh tells where a missing file is named.
-            is_settled = bool(texts) and all(self._text(path) == text for path, text in texts.items())
+            is_settled = bool(digests) and all(digest(self._text(path)) == known for path, known in digests.items())
         if is_settled and stamp:
             return cast("V", stored), stamp
         self._asked.clear()
-        value, texts, stamp = compute(), self._asked, None
-        if is_settled or all(path.startswith(str(RULES)) for path in texts):
-            stamp = digest(loading_digest(), *chain(*texts.items()))
-        store(name, loading_digest(), (texts, stamp, stamp and value), self)
+        value, stamp = compute(), None
+        digests = {path: digest(text) for path, text in self._asked.items()}
+        if is_settled or all(path.startswith(str(RULES)) for path in digests):
+            stamp = digest(loading_digest(), *chain(*digests.items()))
+        store(name, loading_digest(), (digests, stamp, stamp and value), self)
         return value, stamp
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property
+from operator import itemgetter
 
 from grewpy_srl.cache import Deferred, cached, loading_digest
 from grewpy_srl.errors import RuleError
@@ -33,7 +34,7 @@ class Table:
         return frozenset(range(self.size))
 
     @cached_property
-    def index(self) -> Callable[[str], dict[str, frozenset[int]]]:
+    def index(self) -> Callable[[str], dict[str, Collection[int]]]:
         """Return the numbers of the rows that have each value of a field."""
         return cache(self._index)
 
@@ -42,11 +43,14 @@ class Table:
         """Return the numbers of the rows that have any of some values in a field."""
         return cache(lambda name, values: frozenset[int]().union(*(self.index(name).get(one, ()) for one in values)))
 
-    def _index(self, name: str) -> dict[str, frozenset[int]]:
-        column, index = self.fields.index(name), dict[str, list[int]]()
-        for number, row in enumerate(self.rows):
-            index.setdefault(row[column], []).append(number)
-        return dict(zip(index, map(frozenset, index.values()), strict=True))
+    def _index(self, name: str) -> dict[str, Collection[int]]:
+        """Most values have one row, and a tuple for it takes a fraction of a set's time and room."""
+        values = list(map(itemgetter(self.fields.index(name)), self.rows))
+        last = dict(zip(values, zip(range(self.size)), strict=True))
+        earlier: dict[str, list[int]] = {}
+        for number in [number for number, value in enumerate(values) if last[value][0] != number]:
+            earlier.setdefault(values[number], []).append(number)
+        return {**last, **{value: frozenset((*numbers, *last[value])) for value, numbers in earlier.items()}}
 
 
 def parse_table(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grewpy_srl.cache import Deferred
 from grewpy_srl.errors import RuleError
@@ -32,7 +33,11 @@ class Package:
 
     def path_of(self, name: str) -> str:
         """Return the dotted name of a member."""
-        return self.parent.path_of(f"{self.name}.{name}") if self.parent else name
+        return self._prefix + name
+
+    @cached_property
+    def _prefix(self) -> str:
+        return self.parent.path_of(f"{self.name}.") if self.parent else ""
 
     def walk(self) -> Iterator[tuple[Package, s.Rule | s.Strat | Package]]:
         """Yield every declaration below this package, with the package that holds it."""
@@ -68,8 +73,8 @@ class Tree:
     loader: Loader
     root: Package = field(default_factory=Package)
     lexicon: list[s.LexiconDeclaration] = field(default_factory=list)
-    word_sets: list[s.WordSet] = field(default_factory=list)
-    patterns: list[s.NamedPattern] = field(default_factory=list)
+    _word_sets: Deferred[list[s.WordSet]] = field(default_factory=lambda: Deferred([], s.File))
+    _patterns: Deferred[list[s.NamedPattern]] = field(default_factory=lambda: Deferred([], s.File))
     tables: list[s.LexiconPart] = field(default_factory=list)
     broken: list[s.Broken] = field(default_factory=list)
     """The declarations that cannot be read or followed. Only while errors are gathered does loading get past them."""
@@ -77,6 +82,14 @@ class Tree:
     """The rules that can be read, but were left out for an error."""
     _errors: list[RuleError] = field(default_factory=list)
     _links: int = 0
+
+    @property
+    def word_sets(self) -> list[s.WordSet]:
+        return self._word_sets.value
+
+    @property
+    def patterns(self) -> list[s.NamedPattern]:
+        return self._patterns.value
 
     @property
     def is_whole(self) -> bool:
