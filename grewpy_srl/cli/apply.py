@@ -3,7 +3,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -12,7 +12,9 @@ from grewpy_srl.cli.labeller import labeller_options, make_labeller, make_parser
 from grewpy_srl.cli.outputs import force_option
 from grewpy_srl.corpus.output import write_output
 from grewpy_srl.labelling import jobs
-from grewpy_srl.text.documents import Documents
+
+if TYPE_CHECKING:
+    from grewpy_srl.text.documents import Documents
 
 _ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl"} | common.TABLE_ENDINGS
 
@@ -55,8 +57,9 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
         blocks, workers = stack.enter_context(common.running(corpus, output, *how, holds_input))
         common.check_ending(form, output)
         style = jobs.Output(form, deep, offsets=bool(parser), with_file=bool(parser) and len(blocks.files) > 1)
-        if isinstance(blocks, Documents):
-            style = replace(style, with_doc=form == "tsv" and blocks.has_records, kept=blocks.columns.kept)
+        if parser:
+            texts = cast("Documents", blocks)
+            style = replace(style, with_doc=form == "tsv" and texts.has_records, kept=texts.columns.kept)
         if form == "pretty":
             from grewpy_srl.render.roles import pretty
 

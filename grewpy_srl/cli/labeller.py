@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from grewpy_srl.cli import common
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
-from grewpy_srl.text.parser import Parser
 from grewpy_srl.text.spacy_parser import DEFAULT_MODEL
+
+if TYPE_CHECKING:
+    from grewpy_srl.text.parser import Parser
 
 rule_options = common.options(
     click.option("--rules", metavar="FILE", help="Another pipeline, in place of the built-in one."),
@@ -73,4 +75,8 @@ def make_labeller(options: dict[str, Any]) -> Labeller:
 
 
 def make_parser(options: dict[str, Any]) -> Parser | None:
-    return Parser(options["spacy_model"], options["lines"]) if options["text"] else None
+    if not options["text"]:
+        return None
+    from grewpy_srl.text.parser import Parser
+
+    return Parser(options["spacy_model"], options["lines"])

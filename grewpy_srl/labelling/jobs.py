@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grewpy_srl.corpus import guard
 from grewpy_srl.corpus.columns import Columns
@@ -28,7 +28,9 @@ from grewpy_srl.labelling.coverage import Coverage
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.formats import Output
 from grewpy_srl.labelling.results.sentence import Sentence
-from grewpy_srl.text.parser import Parser
+
+if TYPE_CHECKING:
+    from grewpy_srl.text.parser import Parser
 
 __all__ = [
     "Coverage",

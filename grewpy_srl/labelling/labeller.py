@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -25,15 +26,14 @@ from grewpy_srl.labelling.results.events import Event, events
 from grewpy_srl.labelling.results.report import Reporter
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.labelling.settings import Labels, Settings
-from grewpy_srl.text.documents import Documents
-from grewpy_srl.text.parser import Parser
-from grewpy_srl.text.sources import parse_text, parse_texts
 
 if TYPE_CHECKING:
     from conllu import TokenList
     from spacy.tokens import Doc
 
     from grewpy_srl.graph.network import NetworkGraph
+    from grewpy_srl.text.documents import Documents
+    from grewpy_srl.text.parser import Parser
     from grewpy_srl.text.sources import Texts
 
 
@@ -48,8 +48,14 @@ class Labeller:
         self.pipeline, self.analyser = source, Analyser(source)
         self._reporter = Reporter(source, self.analyser.rolesets, self.analyser.chooser.restrictions)
         self.settings, self.rules, self.lexicon = source.settings, source.rules, source.lexicon
-        self.parser = Parser(source.settings.spacy_model, source.settings.lines)
         self.model, self.chooser = source.model, self.analyser.chooser
+
+    @cached_property
+    def parser(self) -> Parser:
+        """The parser of plain text. A run on trees starts sooner without its modules."""
+        from grewpy_srl.text.parser import Parser
+
+        return Parser(self.settings.spacy_model, self.settings.lines)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Labeller, (self.pipeline,)
@@ -78,6 +84,8 @@ class Labeller:
 
     def label_text(self, text: str | Doc, date: object = None) -> list[Sentence]:
         """Label the sentences of plain text, or of a spaCy Doc."""
+        from grewpy_srl.text.sources import parse_text
+
         return list(self.label_document(parse_text(text, self.parser, date)))
 
     def label_string(self, conllu: str) -> list[Sentence]:
@@ -109,6 +117,9 @@ class Labeller:
         return sentence
 
     def _trees(self, source: Any, dates: object) -> Iterator[Document[Block]]:
+        from grewpy_srl.text.documents import Documents
+        from grewpy_srl.text.sources import parse_texts
+
         if not isinstance(source, Inputs):
             return parse_texts(source, self.parser, dates)
         if dates is not None:
@@ -132,6 +143,8 @@ class Labeller:
             return self.parser.parse_words(sentence)
         if isinstance(sentence, str) and sentence.count("\t") >= 9:
             raise TypeError("label takes one sentence; for CoNLL-U text use label_string")
+        from grewpy_srl.text.sources import parse_text
+
         trees = list(parse_text(sentence.as_doc() if hasattr(sentence, "as_doc") else sentence, self.parser))
         if len(trees) != 1:
             raise ValueError(f"label takes one sentence, and this text has {len(trees)}; use label_text")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.cache import cached, digest, file_digest, installation_digest, loading_digest
 from grewpy_srl.corpus.inputs import PathLike
@@ -25,7 +25,9 @@ from grewpy_srl.lexicon.propbank import PropBank
 from grewpy_srl.lexicon.semlink import FrameNetMappings
 from grewpy_srl.lexicon.wordnet import WordNetTables
 from grewpy_srl.resources import RULES
-from grewpy_srl.text.aliases import Aliases
+
+if TYPE_CHECKING:
+    from grewpy_srl.text.aliases import Aliases
 
 
 class Pipeline:
@@ -40,8 +42,13 @@ class Pipeline:
         built_in: Path = RULES,
     ) -> None:
         """All but `settings` are loaded unless given. `built_in` is the shipped rules' folder, as `loader` knows it."""
-        self.aliases = Aliases(settings.aliases or {})
-        settings = replace(settings, aliases=self.aliases.written) if settings.aliases else settings  # so they travel
+        self.aliases: Aliases
+        """Only where the settings have some."""
+        if settings.aliases:
+            from grewpy_srl.text import aliases
+
+            self.aliases = aliases.Aliases(settings.aliases)
+            settings = replace(settings, aliases=self.aliases.written)  # so they travel
         self.settings, self.loader, self.built_in = settings, loader or Loader(), built_in
         self.rules = self._load_rules()
         self.lexicon = self._load_lexicon()

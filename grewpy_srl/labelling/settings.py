@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.errors import RuleError, did_you_mean
@@ -68,7 +68,8 @@ class Settings:
                 object.__setattr__(self, name, (value,))
         if not 0 <= self.min_confidence <= 1:
             raise ValueError(f"min_confidence is {self.min_confidence}, and must lie between 0 and 1")
-        for name, choices in (("scheme", ("ud", "ud1", "spacy")), ("labels", ("propbank", "framenet"))):
+        options = {"scheme": ("ud", "ud1", "spacy"), "labels": get_args(Labels), "lines": get_args(Lines)}
+        for name, choices in options.items():
             if getattr(self, name) not in (None, *choices):
                 raise ValueError(f"{name} is {getattr(self, name)!r}, and must be one of {', '.join(choices)}")
 
