@@ -68,6 +68,11 @@ def test_an_unclosed_mark_claims_only_its_sentence(labeller, count):
     assert [one.predicates[0].claimant for one in sentences[1:]] == ["Ida Berg", *[None] * count]
 
 
+def test_an_unclosed_mark_claims_the_rest_of_a_short_paragraph_and_no_more(labeller):
+    sentences = labeller.label_string(document([TAGGED, f"{OPEN} {HID}", HID], [PLAIN]))
+    assert [one.predicates[0].claimant for one in sentences[1:]] == ["Ida Berg", "Ida Berg", None]
+
+
 def test_a_quotation_goes_on_where_a_long_paragraph_is_read_in_parts(labeller):
     sentences = labeller.label_string(document([*[PLAIN] * 27, TAGGED, f"{OPEN} {HID}", *[HID] * 4, f"{HID} {CLOSE}"]))
     assert {one.predicates[0].claimant for one in sentences[28:]} == {"Ida Berg"}

@@ -17,6 +17,8 @@ MAX_DEPTH = 4
 """A mark that would open a quotation inside so many others is passed over."""
 MAX_UNCLOSED = 12
 """How many sentences a quotation may have whose closing mark is not in sight."""
+MAX_FORGOTTEN = 5
+"""How many it may have if its paragraph ends without one."""
 
 
 class Place(NamedTuple):
@@ -132,6 +134,8 @@ class Quotations:
         stack = [] if is_new else [_rest_of(one, first) for one in left]
         for place, features in marks:
             side, pair = features[v.QUOTE_MARK], features.get(v.PAIR)
+            if is_new and place == (first.sentence, 1) and side == v.CLOSING:  # it can only face the wrong way
+                side = v.OPENING
             same = next((one for one in reversed(stack) if one.features.get(v.PAIR) == pair), None)
             if same and side in (v.CLOSING, v.EITHER):
                 while (inner := stack.pop()) is not same:
@@ -150,6 +154,8 @@ class Quotations:
             quotation.end = last
             if following and _goes_on_in(following, quotation, paragraph):
                 self._open.append(quotation)
+                yield quotation
+            elif following and following.block.opens == "paragraph" and _is_short(quotation, paragraph):
                 yield quotation
             else:
                 yield from _unclosed(quotation, paragraph, last)
@@ -174,6 +180,13 @@ def _goes_on_in(following: Sentence, quotation: Quotation, paragraph: list[Marke
 
 def _may_go_on(quotation: Quotation, paragraph: list[Marked]) -> bool:
     return quotation.end.sentence - quotation.start.sentence < MAX_UNCLOSED and not _tag(quotation, paragraph)
+
+
+def _is_short(quotation: Quotation, paragraph: list[Marked]) -> bool:
+    """Whether it is speech that would end with its paragraph soon enough for the mark to have been forgotten there."""
+    is_speech = quotation.features.get(v.QUOTING) != v.FRAGMENT and v.DOUBTFUL not in quotation.features
+    is_near = quotation.end.sentence - quotation.start.sentence < MAX_FORGOTTEN
+    return is_speech and is_near and not _tag(quotation, paragraph)
 
 
 def _unclosed(quotation: Quotation, paragraph: list[Marked], limit: Place) -> Iterator[Quotation]:
