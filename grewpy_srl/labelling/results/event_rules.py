@@ -31,7 +31,7 @@ class EventRules:
 
     def _rewrite(self, run: Run, strategy: str) -> None:
         """A pipeline without these rules gets the shipped ones."""
-        rewrite(self._own if strategy in self._own.names else self._shipped, run, strategy)
+        rewrite(self._own if self._own.tree.root.find(strategy) else self._shipped, run, strategy)
 
     def add_modalities(self, run: Run, pairs: Pairs) -> None:
         """The stage `status` has set them, unless it lacks those rules or a later stage has opened an event."""
