@@ -5,7 +5,6 @@ saved under it. A block marked `spacy` needs the model. The commands of an `sh` 
 so only their options are checked.
 """
 
-import csv
 import json
 import os
 import re
@@ -19,7 +18,7 @@ import click
 import pytest
 from support import SAMPLE, TOP
 
-from grewpy_srl import RuleSet
+from grewpy_srl import Corpus, Documents, RuleSet
 from grewpy_srl.cli import cli
 from grewpy_srl.labelling.settings import MODELS
 
@@ -82,18 +81,15 @@ def test_the_json_example_is_real_output(labeller):
     assert json.loads(text) == next(labeller.label_file(SAMPLE)).to_dict()
 
 
-def test_the_readmes_rows_are_real_output(labeller, spacy_model):
-    rows = {
-        (one["sentence"], one["doer"], one["predicate"], one["undergoer"], one["status"], one["according_to"] or "")
-        for one in labeller.events(
-            row["text"] for row in csv.DictReader((TOP / "corpora/news.csv").read_text().splitlines())
-        )
-    }
-    table = re.findall(
-        r"^\| (\w.*\.) \|(.*)\|$", (TOP / "README.md").read_text(encoding="utf-8").split("```")[0], re.MULTILINE
-    )
+@pytest.mark.parametrize("sample", ["news.conllu", "news.csv"])
+def test_the_readmes_rows_are_real_output(labeller, request, sample):
+    source = Corpus if sample.endswith(".conllu") else request.getfixturevalue("spacy_model") and Documents
+    columns = "sentence", "doer_entity", "predicate", "undergoer_entity", "status", "source_entity", "date"
+    rows = {tuple(one[name] or "" for name in columns) for one in labeller.events(source(TOP / "corpora" / sample))}
+    opening = (TOP / "README.md").read_text(encoding="utf-8").split("```")[0]
+    table = [tuple(map(str.strip, line[1:-1].split("|"))) for line in opening.splitlines() if line.startswith("| ")][1:]
     assert len(table) == 4
-    assert {(text, *map(str.strip, cells.split("|"))) for text, cells in table} <= rows
+    assert set(table) <= rows
 
 
 def test_the_table_of_models_has_the_real_defaults():

@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
     from grewpy_srl.graph.network import NetworkGraph
-    from grewpy_srl.text.documents import Documents
     from grewpy_srl.text.parser import Parser
     from grewpy_srl.text.sources import Texts
 
@@ -69,7 +68,7 @@ class Labeller:
         """Return this labeller with other back-off counts."""
         return Labeller(self.pipeline.with_model(model))
 
-    def events(self, texts: Texts | Documents, dates: object = None) -> Iterator[Event]:
+    def events(self, texts: Texts | Inputs[Any], dates: object = None) -> Iterator[Event]:
         """Yield a row for each event in the documents that `label_documents` takes."""
         for document in self._trees(texts, dates):
             for sentence in self.label_document(document, "propbank", rows=True):
