@@ -22,7 +22,7 @@ NEGATION, MODAL, LIGHT_NOUN = "negation", "modal", "predicate"
 # Features of a predicate, of a phrase, and of the anchor node.
 VERB, PHRASAL, PASSIVE, CLASS, SENSE = "Verb", "Phrasal", "Passive", "VerbNet", "Sense"
 NEGATED, STATUS, LIGHT = "Negated", "EventStatus", "Light"
-DENIED, DETACHED, ASIDE, ROLES = "Denied", "Detached", "Aside", "Roles"
+DENIED, DETACHED, ASIDE, STRANDED, ROLES = "Denied", "Detached", "Aside", "Stranded", "Roles"
 SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
 MISC_ITEMS = CLASS, ROLES, STATUS
 

@@ -34,6 +34,10 @@ _BROKEN_WORD = re.compile(rf"(?<={_LETTER})-[^\S\n]*\n\s*(?=\w)")
 _SPACES = re.compile(r"[\s\0-\x1f\x7f-\x9f]{2,}|[^\S ]|[\0-\x1f\x7f-\x9f]")
 _OUTER_SPACE = re.compile(r"^ | $")
 _LETTERS = re.compile(f"{_LETTER}{{0,40}}")
+# "[3]", "[14-16]", "[2, 5]", "[a]", "[note 1]", "[citation needed]"
+_CITATION = re.compile(
+    r"(?<=\S) ?(?:\[(?:(?:note )?[0-9]{1,3}(?: ?[-,\u2013] ?[0-9]{1,3}){0,20}|[a-z]|[a-z]{1,15} needed)\]){1,20}(?!\w)"
+)
 _SUFFIX = 3  # a model's vocabulary also holds the last three letters of each word
 
 QUOTES = str.maketrans("\u2018\u2019\u02bc\u201c\u201d", "'''\"\"")
@@ -43,6 +47,11 @@ _LONG_TOKEN = re.compile(r"(?<!\S)(?:\S{99,}[^\s.,;:!?]|\S{100,}|[^\w\s]{10,}(?!
 _ANGLED = re.compile(r"<([A-Z][^<>@]{0,60})>")
 _CAPITALS = re.compile(r"(?<!\S)[^\sa-z]+(?: [^\sa-z]+)+(?!\S)")
 _WORD = re.compile(r"(?<![\w.'])[A-Z]+(?:'[A-Z]+)?(?!\w|\.\w)")
+# A line of five words or more with no full stop, in which only short words lack a capital
+_TITLE = re.compile(r"^[A-Z][a-z]*(?: (?:[A-Z][A-Za-z'-]*|[a-z]{1,4}|[$0-9,%]+)){3,20} [A-Z][a-z]+$")
+_TITLE_WORD = re.compile(r"(?<= )[A-Z][a-z]+\b")
+# spaCy leaves "U.S.-led" in one piece.
+_INITIALS = re.compile(r"\b(?:[A-Z]\.){2,4}(?=-[a-z])")
 _SENTENCE_START = re.compile(r"(?:^|(?<!\.\w)[.!?:][\"')]* )[\"'(]*$")
 
 
@@ -95,7 +104,13 @@ def _undo_typesetting(text: Edited, vocabulary: Container[str]) -> Edited:
         text = text.sub(_ZERO_WIDTH_SPACE, lambda found: " " if _parts_two_words(found, vocabulary) else "")
     if "\n" in text.text:
         text = text.sub(_BROKEN_WORD, lambda found: "-" if _is_real_hyphen(found, vocabulary) else "")
-    return text.sub(_SPACES, " ").sub(_OUTER_SPACE, "")
+    text = text.sub(_SPACES, " ").sub(_OUTER_SPACE, "")
+    return text.sub(_CITATION, _without_citation) if "[" in text.text else text
+
+
+def _without_citation(found: re.Match[str]) -> str:
+    """Drop a citation mark, unless the sentence needs it, as in "is shown in [3]"."""
+    return found[0] if found[0][0] == " " and _sides(found)[0].lower() in word_list("open-endings") else ""
 
 
 def _sides(found: re.Match[str]) -> tuple[str, str]:
@@ -125,6 +140,7 @@ def _simplify(written: str, vocabulary: Container[str]) -> Edited:
     written = _ANGLED.sub(lambda found: f'"{found[1]}"' if " " in found[1] else f"({found[1]})", written)
     text = Edited.of(written.translate(QUOTES)).sub(_LONG_TOKEN, _stand_in)
     text = text.sub(_CAPITALS, lambda found: _sentence_case(found, vocabulary))
+    text = text.sub(_TITLE, lambda found: _headline(found[0], vocabulary)).sub(_INITIALS, _without_stops)
     return text.sub(_prefix(), _without_prefix) if "-" in written else text
 
 
@@ -149,6 +165,18 @@ def _sentence_case(found: re.Match[str], vocabulary: Container[str]) -> str:
         return capitalised if is_name or _starts_sentence(found.string, found.start() + word.start()) else lower
 
     return _WORD.sub(spelled, run)
+
+
+def _headline(line: str, vocabulary: Container[str]) -> str:
+    """The parser takes "Court Blocks Merger of Two Chains" for one name. An ordinary sentence is left."""
+    small = [word for word in line.split() if word.islower()]
+    if not word_list("open-endings").issuperset(small) or len(small) > len(_TITLE_WORD.findall(line)) // 2:
+        return line
+    return _TITLE_WORD.sub(lambda word: word[0].lower() if word[0].lower() in vocabulary else word[0], line)
+
+
+def _without_stops(found: re.Match[str]) -> str:
+    return found[0].replace(".", "")
 
 
 def _starts_sentence(text: str, index: int) -> bool:

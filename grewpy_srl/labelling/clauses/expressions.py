@@ -71,13 +71,19 @@ def _read_as(graph: Graph, clause: Clause, words: tuple[str, ...]) -> Expression
 
 
 def _phrases(graph: Graph, clause: Clause) -> Iterator[tuple[tuple[str, ...], list[int]]]:
-    """Yield the short dependents of the verb, each as its words and as their nodes. The subject is not one."""
+    """Yield the short dependents of the verb, each as its words and as their nodes.
+
+    The subject is not one, nor is a preposition that was left behind by its phrase.
+    """
+    prepositions = set(map(_preposition, clause.slots))
     subjects = [head for head, slot in zip(clause.heads, clause.slots, strict=True) if slot.name == v.SUBJECT]
     for head in graph.dependents[clause.verb]:
         before = [node for node in graph.dependents[head] if 0 < node < head]
         if head not in subjects and len(before) < _MAX_WORDS and (head > clause.verb or head in clause.heads):
             nodes = sorted([*before, head])
-            yield tuple(graph.features[node].get("form", "").lower() for node in nodes), nodes
+            words = tuple(graph.features[node].get("form", "").lower() for node in nodes)
+            if words not in prepositions or v.STRANDED not in graph.features[head]:
+                yield words, nodes
 
 
 def _preposition(slot: Slot) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from grewpy_srl.lexicon.definitions import Definitions, Lists
 from grewpy_srl.lexicon.wordnet import WordNetTables
 
 Knows = Callable[[str], bool]
+_SHORT_STEM = 3
 
 
 class Lemmatiser:
@@ -44,7 +45,7 @@ class Lemmatiser:
     def _verb(self, word: tuple[str, str | None, bool]) -> str:
         form, lemma, is_base = plain_spelling(word[0]), *word[1:]
         if lemma and lemma != form and self.listed(lemma):
-            return lemma
+            return self._usual_spelling(form, lemma)
         # "saw" and "found" are verbs too, but only where the tag says that they are not in the past.
         if is_base and self.listed(form):
             return form
@@ -53,10 +54,19 @@ class Lemmatiser:
             return irregular
         stems = list(_stems(form, self.definitions.inflection))
         candidates = [*([lemma] if lemma and lemma != form else []), *self._prefixed(form), *stems]
+        if self.listed(form):  # PropBank lists "leaving"; but "seed" is no form of "see".
+            candidates = [stem for stem in stems if len(stem) > _SHORT_STEM and not form.endswith("s")]
         for knows in (self.listed, self.guessable):
-            if known := next(filter(knows, [*candidates, form] if not self.listed(form) else [form]), None):
+            if known := next(filter(knows, [*candidates, form]), None):
                 return known
         return lemma or next(iter(stems), form)
+
+    def _usual_spelling(self, form: str, lemma: str) -> str:
+        """A parser takes "installed" for a form of `instal`, and "singing" for one of `singe`."""
+        if form.startswith(lemma + "l") and self.listed(lemma + "l"):
+            return lemma + "l"
+        usual = self.wordnet.verb_forms.get(form, lemma)
+        return usual if lemma == usual + "e" and self.listed(usual) else lemma
 
     def _prefixed(self, form: str) -> Iterator[str]:
         """Yield `co-write` for "co-wrote"."""

@@ -43,7 +43,7 @@ class EventRules:
             predicate.modality = found.get(v.MODALITY)
 
     def add_rows(self, run: Run, pairs: Pairs, size: int, phrase_of: PhraseOf) -> None:
-        """Give a row to each predicate that has an argument. `size` is the number of words."""
+        """Give a row to each predicate that has an argument, unless a rule says no. `size` is the number of words."""
         # A light verb has given its arguments to its noun.
         pairs = [(one, own) for one, own in pairs if own.arguments or v.LIGHT_NOUN in one.clause.modifiers.values()]
         graph, ids = run.graph, {analysed.clause.verb: predicate.id for analysed, predicate in pairs}
@@ -52,7 +52,9 @@ class EventRules:
         self._rewrite(run, v.COLUMNS)
         for analysed, predicate in pairs:
             verb = analysed.clause.verb
-            row = Row(graph.features.get(verb, {}).get(v.CATEGORY, v.EVENT))
+            if v.PREDICATE not in (features := graph.features.get(verb, {})):
+                continue
+            row = Row(features.get(v.CATEGORY, v.EVENT))
             for head, labels in sorted(graph.dependents.get(verb, {}).items()):
                 for name in (one.name for one in map(v.LABELS.__getitem__, labels) if one.family == v.EVENT):
                     if name == v.PARENT:
