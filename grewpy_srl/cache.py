@@ -36,6 +36,15 @@ class Memo(dict[K, V], Generic[K, V]):
         return value
 
 
+_COPIES: Memo[Any, Any] = Memo(lambda value: value)
+
+
+def one_copy(value: V) -> V:
+    """Return the same object for all equal sets of words, or all equal texts."""
+    same: V = _COPIES[value] if isinstance(value, frozenset | str) else value
+    return same
+
+
 def digest(*parts: str) -> str:
     """Return a hash of some texts."""
     return hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()
@@ -161,11 +170,21 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, part: object) -> Any:
         # A named tuple comes back twice as fast without its constructor, and a syntax tree is made of them.
         if isinstance(part, tuple) and hasattr(part, "_fields"):
-            return tuple.__new__, (type(part), tuple(part))
+            return tuple.__new__, (type(part), tuple(_Shared(one) if type(one) is frozenset else one for one in part))
         if self.is_outside(part):
             self.outside += () if part in self.outside else [part]
             return _outside, (self.outside.index(part),)
         return NotImplemented
+
+
+class _Shared:
+    """A set that comes back from a pickle as the one copy that all pickles use."""
+
+    def __init__(self, value: frozenset[object]) -> None:
+        self.value = value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return one_copy, (self.value,)
 
 
 class _Unpickler(pickle.Unpickler):

@@ -39,7 +39,8 @@ class Agenda:
     def __init__(self, rules: Sequence[Rule], needs: Needs) -> None:
         self.rules, self.needs = rules[::-1], needs
         self.gate = needs.bits_of(rule for rule in rules if rule.has_commands)
-        self._own_bits: Memo[int, int] = Memo(self._renumbered, 2000)
+        self._shift = (self.gate & -self.gate or 1).bit_length() - 1  # keeps the keys below short
+        self._own_bits: Memo[int, int] = Memo(self._renumbered, 1000)
         self._unpredictable = sum(1 << index for index, rule in enumerate(self.rules) if rule.revived_by is None)
         """The rules whose spent matches any change can revive."""
         self._all = (1 << len(rules)) - 1
@@ -48,7 +49,7 @@ class Agenda:
         """Rewrite the graph of a run to its normal form."""
         graph, rules, wakes, steps = run.graph, self.rules, self._wakes, run.steps
         journal, unpredictable = graph.journal, self._unpredictable
-        pending = stale = ready = self._own_bits[run.ready.rules & self.gate]
+        pending = stale = ready = self._own_bits[(run.ready.rules & self.gate) >> self._shift]
         spent, noted, watch = 0, len(journal), None
         queues: dict[int, list[Binding]] = {}  # each rule's matches, with the next one last
         batches: dict[int, Iterator[list[Binding]]] = {}  # the matches to come, of rules that have too many to list
@@ -104,7 +105,7 @@ class Agenda:
             if woken and (woken := woken & self._all | woken >> len(rules) & spent):
                 if woken & ~ready:
                     run.ready.note_changes(noted)
-                    noted, ready = len(journal), self._own_bits[run.ready.rules & self.gate]
+                    noted, ready = len(journal), self._own_bits[(run.ready.rules & self.gate) >> self._shift]
                 pending |= woken & ready
                 stale |= woken & ready
             if len(steps) > UNWATCHED_STEPS:
@@ -115,6 +116,7 @@ class Agenda:
 
     def _renumbered(self, ready: int) -> int:
         """Turn a set of rules from the bits that `Needs` gives them to this agenda's."""
+        ready <<= self._shift
         return sum(1 << index for index, rule in enumerate(self.rules) if ready & self.needs.bits[rule])
 
     @cached_property

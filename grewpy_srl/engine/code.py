@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
-from grewpy_srl.cache import Memo
+from grewpy_srl.cache import Memo, one_copy
 
 # The graph's tables, as generated functions call them.
 _TABLES = {"F": "features", "D": "dependents", "H": "heads", "P": "position", "L": "by_label"}
@@ -26,7 +26,8 @@ class Program(NamedTuple):
 
     def function(self, tables: Iterable[Any] = ()) -> Callable[..., Any]:
         """The lexicons are too large to be constants, and become the variables `t0`, `t1`, ..."""
-        namespace: dict[str, Any] = self.constants | {f"t{number}": table for number, table in enumerate(tables)}
+        namespace: dict[str, Any] = {name: one_copy(value) for name, value in self.constants.items()}
+        namespace |= {f"t{number}": table for number, table in enumerate(tables)}
         exec(marshal.loads(self.compiled), namespace)
         function: Callable[..., Any] = namespace[self.name]
         return function

@@ -66,7 +66,7 @@ class Conditions:
             return f"{self.may_fit(test, labels)} and any(map({constant(fits.__getitem__)}, {labels}))"
         if len(fits.listed) == 1:
             return f"{constant(min(fits.listed))} in {labels}"
-        return f"not {constant(fits.listed.isdisjoint)}({labels})"
+        return f"not {constant(fits.listed)}.isdisjoint({labels})"
 
     def may_fit(self, test: s.LabelTest, labels: str) -> str:
         """The same, but quicker, and it may be true of labels that are new."""
