@@ -58,7 +58,7 @@ def cli() -> None:
 
 def main() -> NoReturn:
     # Graphs hold no cycles, so the collector's frequent passes would only cost time.
-    gc.set_threshold(500_000, 50, 100)
+    gc.set_threshold(150_000, 50, 100)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # lets drafts be cleaned up
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
