@@ -25,31 +25,35 @@ def attribute_all(quotations: list[Quotation]) -> None:
 
 
 def _attribute(quotation: Quotation) -> None:
-    """A quotation with no speaker of its own is part of the one around it; and if it is a fragment, of the text."""
-    speaker, outer = quotation.speaker, quotation.outer if quotation.outer and quotation.outer.is_speech else None
-    is_fragment = quotation.features.get(v.QUOTING) == v.FRAGMENT
-    if outer and speaker and (who := speaker.features.get(v.PARTICIPANT)) and not quotation.is_turn:
-        speaker = outer.speaker if who == v.SELF or is_fragment else speaker  # 'I said, "Go"'
-    if outer and not quotation.rule:
-        quotation.rule = outer.rule
-    voice = speaker or (outer.speaker if outer and (is_fragment or quotation.continues) else None)
-    quotation.speaker = speaker = speaker or (outer.speaker if outer else None)
+    voice = _settle(quotation)
     for marked, (start, end) in quotation.parts if quotation.is_speech else ():
-        sentence = marked.sentence
         own = {word for word in range(start, end + 1) if marked.quotation[word] == quotation.number}
-        source, entity = _source(marked, speaker)
-        for predicate in sentence.predicates:
+        source, entity = _source(marked, quotation.speaker)
+        for predicate in marked.sentence.predicates:
             nearer = predicate.according_to
+            is_inside = nearer is not None and not nearer.sent_id and nearer.head in own
             if predicate.id in own:
-                stays = nearer and (nearer.head in own or not source)
+                stays = is_inside or not source
                 attribute(predicate, nearer if stays else source, quoted=True)
                 predicate.source_entity = None if stays else entity
-            elif nearer and not nearer.sent_id and nearer.head in own and not start <= predicate.id <= end:
-                attribute(
-                    predicate, None, quoted=predicate.quoted
-                )  # The parser let a clause reach out of the quotation.
+            elif is_inside and not start <= predicate.id <= end:  # The parser let a clause reach out of the quotation.
+                attribute(predicate, None, quoted=predicate.quoted)
         if voice and voice.name:
             _refer(marked, own, voice.name, quotation.rule)
+
+
+def _settle(quotation: Quotation) -> Speaker | None:
+    """Give a quotation with no speaker of its own that of the one around it, and return who its "I" is."""
+    own, outer = quotation.speaker, quotation.outer
+    if not (outer and outer.is_speech):
+        return own
+    is_fragment = quotation.features.get(v.QUOTING) == v.FRAGMENT
+    who = own.features.get(v.PARTICIPANT) if own and not quotation.is_turn else None
+    if who == v.SELF or (who and is_fragment):  # 'I said, "Go"'
+        own = outer.speaker
+    quotation.speaker, quotation.rule = own or outer.speaker, quotation.rule or outer.rule
+    # Whoever quotes a stranger vouches for the words, and is not their "I".
+    return quotation.speaker if own or is_fragment or quotation.continues else None
 
 
 def _source(marked: Marked, speaker: Speaker | None) -> tuple[Phrase | None, str | None]:
