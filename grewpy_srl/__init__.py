@@ -52,7 +52,10 @@ __all__ = [
     "write_graph",
     "write_report",
 ]
-_MODULES = "errors graph engine corpus.inputs corpus.workers labelling.results.objects labelling.labeller render.report"
+_MODULES = (
+    "errors graph engine corpus.inputs corpus.workers labelling.results.objects labelling.labeller text.documents "
+    "render.report"
+)
 
 
 def __getattr__(name: str) -> object:
