@@ -14,7 +14,7 @@ from grewpy_srl.cache import Memo, one_copy
 _TABLES = {"F": "features", "D": "dependents", "H": "heads", "P": "position", "L": "by_label"}
 _TABLES |= {"T": "targets", "S": "sources"}
 # Each function gets a copy of its own, since Python tunes a code object to the constants that it meets.
-_COMPILED: Memo[str, bytes] = Memo(lambda source: marshal.dumps(compile(source, "<rule>", "exec")), 2000)
+_COMPILED: Memo[str, bytes] = Memo(lambda source: marshal.dumps(compile(source, "<rule>", "exec")), 200)
 
 
 class Program(NamedTuple):

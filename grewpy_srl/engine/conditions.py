@@ -101,7 +101,7 @@ class Conditions:
         if expected is None:
             return f"{value} is None" if test.negated else f"{value} is not None"
         if isinstance(expected, s.Regex):
-            return f"{constant(runtime.ValueTest(expected, test.negated))}[{value}]"
+            return f"{constant(runtime.value_test(expected, test.negated))}[{value}]"
         if isinstance(expected, s.Field):
             return f"None is not {value} {'!=' if test.negated else '=='} {self.value(expected)} is not None"
         values = constant(frozenset(map(normalised, expected)) if test.name in NUMERIC_NAMES else expected)

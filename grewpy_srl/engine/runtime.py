@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Config, Graph
@@ -148,12 +149,21 @@ class ValueTest(Memo[str | None, bool]):
         self.regex, self.negated = regex, negated
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ValueTest, (self.regex, self.negated)
+        return value_test, (self.regex, self.negated)
 
     @cached_property
     def _fits(self) -> Callable[[str], bool]:
         """Many tests are never reached, and take long to compile."""
         return regex_test(self.regex)
+
+
+def value_test(regex: s.Regex, negated: bool) -> ValueTest:
+    """Return one table for all the rules and cases that a test was spelled out in."""
+    key = str(regex.at), regex.at.column, regex.source, negated
+    return _VALUE_TESTS.setdefault(key, ValueTest(regex, negated))
+
+
+_VALUE_TESTS: WeakValueDictionary[tuple[str, int, str, bool], ValueTest] = WeakValueDictionary()
 
 
 def nodes_with(index: Mapping[str, list[int]], values: frozenset[str]) -> list[int]:

@@ -94,7 +94,6 @@ class Spelling:
     def _block(self, block: s.Block, outer: Scope) -> s.Block:
         if not block.calls and not block.filters:
             return block
-
         scope = outer.extended([*block.clauses, *_arguments(block, outer)])
         clauses = list(block.clauses)
         filters: list[s.Filter] = []
