@@ -130,7 +130,7 @@ def test_the_scores_do_not_drop(reference, spacy_model, tmp_path):
     gold = reference / "data/documents/gum-dev.jsonl"
     run("apply", "--text", gold, "-j1", "-o", tmp_path / "out.jsonl")
     table = judged(reference, "score-documents", gold, "--predicted", tmp_path / "out.jsonl")
-    floors = {"pronouns": (80.5, 64), "names": (73.5, 30)}
+    floors = {"pronouns": (84.7, 64.8), "names": (74, 30.4)}
     assert all(table[row]["precision"] >= p and table[row]["recall"] >= r for row, (p, r) in floors.items()), table
 
 
@@ -138,3 +138,8 @@ def test_the_scores_do_not_drop(reference, spacy_model, tmp_path):
 def test_an_entity_is_named_without_its_titles(title):
     sentence = tree(f"nsubj(compound({title}) compound(Anna/NNP) Berg/NNP) sang/sing/VBD")
     assert entities("-", stdin=sentence) == [("Anna Berg", "")]
+
+
+def test_a_name_in_capitals_gives_way_to_its_usual_spelling():
+    text = document("a", "nsubj(NORVIK/NNP) grew/grow/VBD", "nsubj(Norvik/NNP) shrank/shrink/VBD")
+    assert entities("-", stdin=text)[-1] == ("", "Norvik")

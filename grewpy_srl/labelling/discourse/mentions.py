@@ -48,7 +48,7 @@ class Entity:
         self._heat, self._last = self.heat(mention.sentence) + 1, mention.sentence
         mention.entity, self.count = self, self.count + 1
         self.pronouns = self.pronouns & mention.pronouns or self.pronouns or mention.pronouns
-        if mention.kind == v.NAME and (not self.name or len(mention.name) > len(self.name.name)):
+        if mention.kind == v.NAME and (not self.name or _fullness(mention) > _fullness(self.name)):
             self.name = mention
         elif mention.kind == v.NOUN and not self.description:
             self.description = mention
@@ -77,6 +77,11 @@ class Mention:
     initials: str = ""
     titles: tuple[str, ...] = ()
     entity: Entity = field(init=False)
+
+
+def _fullness(name: Mention) -> tuple[int, bool]:
+    """A longer name is the better one, and so is one that is not in a dateline's or a heading's capitals."""
+    return len(name.name), name.proper is not None and not name.proper.text.isupper()
 
 
 def mentions_in(marked: Marked) -> Iterator[Mention]:

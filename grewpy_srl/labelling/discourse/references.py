@@ -140,7 +140,7 @@ class References:
 
 def _repeats(mention: Mention, earlier: Phrase) -> bool:
     """The same name again is no reference, unless it has a title."""
-    return mention.proper is not None and mention.proper.text == earlier.text and not mention.titles
+    return mention.proper is not None and mention.proper.text.lower() == earlier.text.lower() and not mention.titles
 
 
 def _agree(anaphor: Mention, mention: Mention) -> bool:
