@@ -66,6 +66,21 @@ def test_the_scores_of_nouns_and_status_do_not_drop(reference, tmp_path):
     assert status["coverage"] >= 95
 
 
+@pytest.mark.parametrize(
+    ("program", "name", "floor"),
+    [
+        ("probe", "english", 96),
+        ("probe", "constructions", 73),
+        ("probe-events", "events", 32),
+        ("probe-events", "documents", 20),
+    ],
+)
+def test_the_probes_do_not_drop(reference, spacy_model, program, name, floor):
+    command = [sys.executable, reference / "bin" / program, reference / f"probes/{name}.tsv", "--command", PROGRAM]
+    report = subprocess.check_output(command, text=True)
+    assert int(report.splitlines()[-1].split()[0]) >= floor, report
+
+
 def test_confidence_trades_recall_for_precision(reference, tmp_path):
     roles = scored(reference, "ewt/dev-phrases", tmp_path, "--min-confidence", "0.8")["roles"]
     assert roles["precision"] >= 91

@@ -109,8 +109,10 @@ def _undo_typesetting(text: Edited, vocabulary: Container[str]) -> Edited:
 
 
 def _without_citation(found: re.Match[str]) -> str:
-    """Drop a citation mark, unless the sentence needs it, as in "is shown in [3]"."""
-    return found[0] if found[0][0] == " " and _sides(found)[0].lower() in word_list("open-endings") else ""
+    """Drop a citation mark, unless the sentence needs it, as in "is shown in [3]", or it is an index: "x[3]"."""
+    word = _sides(found)[0]
+    is_needed = word.lower() in word_list("open-endings") if found[0][0] == " " else len(word) == 1
+    return found[0] if is_needed else ""
 
 
 def _sides(found: re.Match[str]) -> tuple[str, str]:

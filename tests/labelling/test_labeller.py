@@ -327,3 +327,18 @@ def test_a_root_in_capitals_does_not_make_a_tree_spacys(labeller, notation):
         labeller.label_string(tree(notation).replace("\troot\t", f"\t{root}\t")) for root in ("root", "ROOT")
     )
     assert (capitals.to_dict(), capitals.graph.nodes[0]) == (plain.to_dict(), plain.graph.nodes[0])
+
+
+@pytest.mark.parametrize(
+    ("word", "lemma"),
+    [
+        ("installed/instal/VBD", "install"),
+        ("enrolling/enrol/VBG", "enroll"),
+        ("singing/singe/VBG", "sing"),
+        ("travelled/travel/VBD", "travel"),
+        ("leaving/leaving/VBG", "leave"),
+        ("seed/seed/VB", "seed"),
+    ],
+)
+def test_a_verb_has_its_usual_lemma(labeller, word, lemma):
+    assert label(labeller, f"nsubj(Ann/NNP) {word} obj(it/PRP)").predicates[0].lemma == lemma

@@ -175,3 +175,30 @@ def test_a_bad_paragraph_spoils_no_other_of_its_batch(write, spacy_model, comman
     kept = run(command, "--text", path, "--on-error", "keep")
     assert "1 bad paragraph" in kept.stderr
     assert command == "diff" or kept.stdout.count("Roles=") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        (
+            "Rud founded it.[3][4] Vikings[a] came,[12] and left[citation needed].",
+            "Rud founded it. Vikings came, and left.",
+        ),
+        ("Trials [14\u201316] and reviews [2, 5] agree.", "Trials and reviews agree."),
+        *(
+            (same, same)
+            for same in ["It is shown in [3].", "Take x[1] now.", "[1] Lind, 2019.", "He [sic] won [2019]."]
+        ),
+    ],
+)
+def test_citation_marks_are_left_out(text, written):
+    (passage,) = passages_of(Edited.of(text), "auto", ())
+    assert passage.written.text == written
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "lemma"),
+    [("Senate Passes Bill to Cut Taxes", "Passes", "pass"), ("The U.S.-led force left.", "led", "lead")],
+)
+def test_verbs_in_titles_and_after_initials_are_found(parser, text, form, lemma):
+    assert (form, lemma, "VERB", form) in words(parser, text)

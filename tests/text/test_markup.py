@@ -61,7 +61,7 @@ def test_a_denial_stays_one(labeller, spacy_model, clean, saved):
         "Norvik bought <Acme Corp> and <Time Inc> from <DD> and <B>.",
         "If a < b and c > d, or x<y and z>w, then 5*3*2 is snake_case_name.",
         "Write to <ann@example.org> about the <script> tag, and <!-- this.",
-        "``No,'' she said, ``not `that' one.'' Cited [1][2].",
+        "``No,'' she said, ``not `that' one.'' Cited in [1][2].",
         "> 5 patients died in São Paulo, à l'hôpital, “naïve”—or not.",
         "# 1 in sales",
     ],
