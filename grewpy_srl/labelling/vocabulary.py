@@ -42,6 +42,7 @@ DOER, UNDERGOER, RECIPIENT, CONTENT, PARENT = "doer", "undergoer", "recipient", 
 # The marks of the stage `discourse`: for mentions,
 SAME, AHEAD, PART = "discourse:same", "discourse:ahead", "discourse:part"
 MENTION, PRONOUNS, ANAPHOR, SORT, COORDINATION = "Mention", "Pronouns", "Anaphor", "Sort", "Coordination"
+NOT_SPEAKER = "NotSpeaker"
 ALIAS, FUNCTION = "Alias", "Function"
 MAY_BE_NAME, BEFORE_NAME, AFFIX, ASKED = "MayBeName", "BeforeName", "Affix", "Asked"
 NAME, NOUN, PRONOUN, GROUP, TITLE = "name", "noun", "pronoun", "group", "title"

@@ -39,6 +39,9 @@ def _attribute(quotation: Quotation) -> None:
             elif is_inside and not start <= predicate.id <= end:  # The parser let a clause reach out of the quotation.
                 attribute(predicate, None, quoted=predicate.quoted)
         if voice and voice.name:
+            # After "he said", it may as well be that "he" which was mistaken.
+            if voice.features.get(v.MENTION) == v.NAME and quotation.features.get(v.QUOTING) != v.FRAGMENT:
+                _withdraw(marked, own, voice.name)
             _refer(marked, own, voice.name, quotation.rule)
 
 
@@ -65,6 +68,14 @@ def _source(marked: Marked, speaker: Speaker | None) -> tuple[Phrase | None, str
     sources = (one.according_to for one in marked.sentence.predicates)
     same = (one for one in sources if one and not one.sent_id and one.head == speaker.phrase.head)
     return next(same, replace(speaker.phrase, sent_id=None)), None
+
+
+def _withdraw(marked: Marked, words: set[int], name: Phrase) -> None:
+    """Leave open a "he" that was taken for the very one who turns out to be speaking."""
+    sentence, others = marked.sentence, words.intersection(marked.having(v.NOT_SPEAKER))
+    for reference in [one for one in sentence.references if one.head in others and one.refers_to.text == name.text]:
+        sentence.references.remove(reference)
+        sentence.entities[reference.head] = None
 
 
 def _refer(marked: Marked, words: set[int], name: Phrase, rule: str) -> None:
