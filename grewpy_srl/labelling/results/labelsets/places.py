@@ -40,7 +40,7 @@ _Outline = tuple[tuple[tuple[str, str], ...], tuple[tuple[Slot, str | None, str]
 
 
 class Places:
-    """Thousands of predicates share an outline, so the rules run once for each outline."""
+    """Many predicates share an outline, so the rules run once for each outline."""
 
     def __init__(self, rules: RuleSet, role_lists: Lists, linked: Callable[[Roleset, str], set[str]]) -> None:
         self.rules, self.strategy = rules, f"{v.NUMBERING}.main"
@@ -93,7 +93,7 @@ def _placed(graph: Graph, slots: dict[int, Slot]) -> Placed:
 def _features(kind: str, roleset: Roleset | None) -> tuple[tuple[str, str], ...]:
     features = {v.KIND: kind}
     if roleset:
-        features |= {v.ROLESET: _YES, v.ARITY: str(len(roleset.functions))}
+        features |= {v.ROLESET: roleset.name, v.ARITY: str(len(roleset.functions))}
         features |= {_NUMBER + number: tag for number, tag in roleset.functions.items()}
         features |= {} if roleset.verbs else {v.VERBLESS: _YES}
     return tuple(features.items())
