@@ -16,11 +16,11 @@ from grewpy_srl.workbench.profile import profile
 
 # What the shipped rules score, less 0.2. A change that raises a score should raise its floor.
 FLOORS = {
-    "ewt/dev-phrases": {"roles": 86.0, "arguments": 95.65, "labels": 86.9, "senses": 90.95, "spans": 98.3},
-    "ewt/train": {"roles": 86.25, "arguments": 95.5, "labels": 86.45, "senses": 91.1, "spans": 97.7},
-    "framenet/dev": {"roles": 88.9, "arguments": 92.0, "spans": 89.9},
+    "ewt/dev-phrases": {"roles": 86.0, "arguments": 95.65, "labels": 87.25, "senses": 90.95, "spans": 98.3},
+    "ewt/train": {"roles": 86.25, "arguments": 95.5, "labels": 86.85, "senses": 91.15, "spans": 97.7},
+    "framenet/dev": {"roles": 88.95, "arguments": 92.05, "spans": 89.9},
 }
-TEXT_FLOORS = {"roles": 80.05, "arguments": 90.5, "labels": 80.05}
+TEXT_FLOORS = {"roles": 80.15, "arguments": 90.55, "labels": 80.35}
 PROGRAM = Path(sys.executable).with_name("grew-srl")
 
 
@@ -58,8 +58,8 @@ def test_the_scores_of_nouns_and_status_do_not_drop(reference, tmp_path):
     gold, output = reference / "data/ewt/dev-phrases", tmp_path / "out.jsonl"
     scored(reference, "ewt/dev-phrases", tmp_path, "--labels", "propbank")
     nouns = judged(reference, "score", f"{gold}.nouns.jsonl", output, "--nouns")
-    assert nouns["arguments"]["f1"] >= 81.4
-    assert nouns["labels"]["f1"] >= 69.25
+    assert nouns["arguments"]["f1"] >= 81.55
+    assert nouns["labels"]["f1"] >= 69.6
     status = judged(reference, "score-status", f"{gold}.status.jsonl", output)
     assert status["accuracy"] >= 90.9
     assert status["f1"] >= 85.7
@@ -70,7 +70,7 @@ def test_the_scores_of_nouns_and_status_do_not_drop(reference, tmp_path):
     ("program", "name", "floor"),
     [
         ("probe", "english", 96),
-        ("probe", "constructions", 73),
+        ("probe", "constructions", 74),
         ("probe-events", "events", 32),
         ("probe-events", "documents", 20),
     ],
