@@ -36,7 +36,7 @@ def test_text_goes_to_conllu_that_reads_back_and_can_be_traced(write, spacy_mode
     once = run("apply", "--text", write("a.txt", TEXT)).stdout
     assert once.startswith("# newdoc id = a.txt\n# sent_id = 1-1\n")
     assert run("apply", "-", stdin=once).stdout == once
-    assert "spacy.prepositions.noun" in run("trace", "--text", "a.txt", "--sentence", "2-1").stdout
+    assert "spacy.prepositions.noun" in run("trace", "--text", "a.txt", "--sentence", "2-1", "--all").stdout
 
 
 def test_a_model_can_be_a_folder(write, spacy_model):
