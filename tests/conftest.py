@@ -26,6 +26,10 @@ def pytest_configure(config):
     gc.set_threshold(100_000, 50, 100)  # as the program does; with the default, loading rules takes twice as long
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest's last collections take so long that xdist interrupts its workers
+
+
 @pytest.fixture(scope="session")
 def labeller():
     return Labeller()
