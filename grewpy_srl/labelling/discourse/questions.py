@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from grewpy_srl.engine import Rule, RuleSet, Run
-from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
 from grewpy_srl.graph.graph import LINK
+from grewpy_srl.labelling.analysis import rewrite
 from grewpy_srl.labelling.discourse.marked import Marked
 from grewpy_srl.labelling.results.objects import Phrase
 
@@ -68,7 +68,4 @@ class Sieves:
         strategy = question.strategy
         if self.rules.tree.root.find(strategy):
             with self.watch(question) if self.watch else nullcontext():
-                if next(self.rules.resume(question.run, strategy), None) is None:
-                    cause = f"the strategy `{strategy}` has no result on {question.graph.name_in_messages}"
-                    hint = "wrap rules that may not match in Onf(...) or Try(...)"
-                    raise RewriteError(cause, self.rules.path, hint=hint)
+                rewrite(self.rules, question.run, strategy)

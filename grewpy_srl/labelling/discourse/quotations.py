@@ -64,9 +64,13 @@ class Quotation:
         return self.features[v.QUOTE_MARK] == v.TURN
 
     @property
+    def is_fragment(self) -> bool:
+        return self.features.get(v.QUOTING) == v.FRAGMENT
+
+    @property
     def is_speech(self) -> bool:
         """A fragment that nobody is known to speak is the writer's own, as a scare quote is."""
-        return bool(self.speaker or self.features.get(v.QUOTING) != v.FRAGMENT or (self.outer and self.outer.is_speech))
+        return bool(self.speaker or not self.is_fragment or (self.outer and self.outer.is_speech))
 
 
 class Quotations:
@@ -184,7 +188,7 @@ def _may_go_on(quotation: Quotation, paragraph: list[Marked]) -> bool:
 
 def _is_short(quotation: Quotation, paragraph: list[Marked]) -> bool:
     """Whether it is speech that would end with its paragraph soon enough for the mark to have been forgotten there."""
-    is_speech = quotation.features.get(v.QUOTING) != v.FRAGMENT and v.DOUBTFUL not in quotation.features
+    is_speech = not quotation.is_fragment and v.DOUBTFUL not in quotation.features
     is_near = quotation.end.sentence - quotation.start.sentence < MAX_FORGOTTEN
     return is_speech and is_near and not _tag(quotation, paragraph)
 

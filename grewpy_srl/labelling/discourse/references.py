@@ -35,12 +35,11 @@ class References:
         """Give a sentence its references, and the entity of each of its mentions."""
         mentions, sentence = list(mentions_in(marked)), marked.sentence
         marked.mentions = {one.phrase.head: one for one in reversed(mentions)}
-        groups = {one.phrase.head: one for one in mentions}
         pending = {}
         for mention in mentions:
             # What stands for a later phrase, as in "In her speech, Lind ...", waits for that.
             ahead = [*_targets(marked, mention, v.SAME), *_targets(marked, mention, v.AHEAD)]
-            later = [head for head in ahead if head > mention.phrase.head and head in groups]
+            later = [head for head in ahead if head > mention.phrase.head and head in marked.mentions]
             if later:
                 pending[mention] = marked.mentions[later[0]]
             else:

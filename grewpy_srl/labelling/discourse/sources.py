@@ -40,7 +40,7 @@ def _attribute(quotation: Quotation) -> None:
                 attribute(predicate, None, quoted=predicate.quoted)
         if voice and voice.name:
             # After "he said", it may as well be that "he" which was mistaken.
-            if voice.features.get(v.MENTION) == v.NAME and quotation.features.get(v.QUOTING) != v.FRAGMENT:
+            if voice.features.get(v.MENTION) == v.NAME and not quotation.is_fragment:
                 _withdraw(marked, own, voice.name)
             _refer(marked, own, voice.name, quotation.rule)
 
@@ -50,13 +50,12 @@ def _settle(quotation: Quotation) -> Speaker | None:
     own, outer = quotation.speaker, quotation.outer
     if not (outer and outer.is_speech):
         return own
-    is_fragment = quotation.features.get(v.QUOTING) == v.FRAGMENT
     who = own.features.get(v.PARTICIPANT) if own and not quotation.is_turn else None
-    if who == v.SELF or (who and is_fragment):  # 'I said, "Go"'
+    if who == v.SELF or (who and quotation.is_fragment):  # 'I said, "Go"'
         own = outer.speaker
     quotation.speaker, quotation.rule = own or outer.speaker, quotation.rule or outer.rule
     # Whoever quotes a stranger vouches for the words, and is not their "I".
-    return quotation.speaker if own or is_fragment or quotation.continues else None
+    return quotation.speaker if own or quotation.is_fragment or quotation.continues else None
 
 
 def _source(marked: Marked, speaker: Speaker | None) -> tuple[Phrase | None, str | None]:

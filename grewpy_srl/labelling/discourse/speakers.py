@@ -105,9 +105,9 @@ class Speakers:
         own.features = {
             name: value for name, value in question.graph.features.get(asked, {}).items() if name != v.ASKED
         }
-        if chosen or not _is_fragment(own):
-            self._said.append(own)
         quotation.features, quotation.rule = own.features, rule
+        if chosen or not quotation.is_fragment:
+            self._said.append(own)
 
 
 class _Surroundings:
@@ -209,10 +209,6 @@ def _described(quotation: Quotation) -> _Candidate:
     place = Place(first.number, span[0]), Place(last.number, end)
     head, above = Place(first.number, phrase.head), _above(first, phrase.head)
     return _Candidate(features, phrase, *place, first.paragraph, None, within, head, above, quotation.number)
-
-
-def _is_fragment(quotation: _Candidate) -> bool:
-    return quotation.features.get(v.QUOTING) == v.FRAGMENT
 
 
 def _relations(quotation: Quotation, own: _Candidate, nodes: dict[int, _Candidate]) -> Iterator[tuple[str, int]]:
