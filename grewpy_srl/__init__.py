@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from grewpy_srl.render.report import write_report
     from grewpy_srl.report.report import Report
     from grewpy_srl.text.documents import Documents
+    from grewpy_srl.workbench.search.labelled import Search
 
 __all__ = [
     "Argument",
@@ -45,6 +46,7 @@ __all__ = [
     "Query",
     "Report",
     "RuleSet",
+    "Search",
     "Sentence",
     "Settings",
     "Workers",
@@ -54,7 +56,7 @@ __all__ = [
 ]
 _MODULES = (
     "errors graph engine corpus.inputs corpus.workers labelling.results.objects labelling.labeller text.documents "
-    "render.report"
+    "render.report workbench.search.labelled"
 )
 
 

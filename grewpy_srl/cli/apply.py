@@ -24,12 +24,7 @@ _ENDINGS = {"jsonl": "jsonl", "json": "jsonl", "ndjson": "jsonl"} | common.TABLE
 @click.option("-o", "--output", metavar="PATH", help="A file; or a folder/, to write file by file and resume.")
 @common.format_option("conllu", "jsonl", "tsv", "events", "pretty")
 @click.option("--deep", is_flag=True, help="Write the rules' edges to DEPS (conllu).")
-@click.option(
-    "--keep-columns",
-    metavar="A,B",
-    callback=lambda context, option, names: names and [name.strip() for name in names.split(",") if name.strip()],
-    help="Columns of the input to carry into the table of events.",
-)
+@common.keep_columns_option("Columns of the input to carry into the table of events.")
 @force_option
 @result_options
 @text_options

@@ -67,6 +67,13 @@ def format_option(*choices: str) -> Callable[[F], F]:
     return click.option("--format", "form", type=click.Choice(choices), help="The form of the output.")
 
 
+def keep_columns_option(purpose: str) -> Callable[[F], F]:
+    def split(context: click.Context, option: click.Parameter, names: str | None) -> list[str]:
+        return [name.strip() for name in (names or "").split(",") if name.strip()]
+
+    return click.option("--keep-columns", metavar="A,B", callback=split, help=purpose)
+
+
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1, 512), metavar="N", help="Processes. Default: all cores, for large input."
 )

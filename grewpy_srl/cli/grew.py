@@ -23,7 +23,7 @@ _ADVICE = {
     "-pattern": "write -request",
     "-whether": "write -key '{ CLAUSES }'",
     "-tsv": "write --format tsv, which gives a row for each combination of values",
-    "-html": "--format pretty marks each match in its sentence, and --format jsonl gives the IDs of its words",
+    "-html": "write --html FILE for a page of the matches; --format pretty marks each in its sentence",
 }
 
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from grewpy_srl.cli import common
-from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.text.spacy_parser import DEFAULT_MODEL
 
 if TYPE_CHECKING:
+    from grewpy_srl.labelling.labeller import Labeller
     from grewpy_srl.text.parser import Parser
 
 rule_options = common.options(
@@ -68,6 +68,8 @@ def make_settings(options: dict[str, Any]) -> Settings:
 
 
 def make_labeller(options: dict[str, Any]) -> Labeller:
+    from grewpy_srl.labelling.labeller import Labeller  # A search of plain trees starts sooner without it.
+
     labeller = Labeller(make_settings(options))
     if labeller.lexicon.skipped:
         common.say(f"Skipped {len(labeller.lexicon.skipped)} correction(s) to classes that this VerbNet lacks.")

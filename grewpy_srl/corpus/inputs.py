@@ -32,6 +32,8 @@ class Inputs(Generic[T]):
 
     endings: tuple[str, ...] = ()
     """How the files to take from a folder are named."""
+    is_text = False
+    """Whether its documents have yet to be parsed."""
 
     def __init__(
         self, paths: PathLike | Iterable[PathLike], *, date: str | None = None, date_order: Order | None = None

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import tee
 from typing import Any, NamedTuple
 
 from grewpy_srl.corpus.columns import Columns
-from grewpy_srl.corpus.tables import Label, Row
+from grewpy_srl.corpus.hits import Hits
+from grewpy_srl.corpus.tables import Row, key_cell
 from grewpy_srl.corpus.workers import Workers
-from grewpy_srl.engine import Match, Query, RuleSet
+from grewpy_srl.engine import Query, RuleSet
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block, Graph, read_graph, write_graph
-from grewpy_srl.graph.reader import ID
 from grewpy_srl.graph.writer import with_sent_id
 from grewpy_srl.language.parser import parse_key
 
-Tally = Counter[tuple[str | None, ...]]
-_REVERSED_LABEL = re.compile(r"-\w[\w:@$/.]*")
+Values = tuple[str | None, ...]
+Tally = Counter[Values]
 
 
 class Transformed(NamedTuple):
@@ -77,28 +75,6 @@ class _Transform:
             raise
 
 
-@dataclass
-class Hits:
-    """The matches of a request in one sentence, by the IDs of the input."""
-
-    block: Block
-    words: dict[str, str] = field(default_factory=dict)
-    matches: list[dict[str, Any]] = field(default_factory=list)
-
-    def to_jsonl(self) -> str:
-        """Return a line for each match."""
-        sentence = {"file": self.block.path, "sent_id": self.block.sent_id, "text": self.text}
-        return "".join(json.dumps(sentence | match, ensure_ascii=False) + "\n" for match in self.matches)
-
-    def to_conllu(self, columns: Columns | None = None) -> str:
-        """Return the sentence as it was read. `columns` are those of the output that it is added to."""
-        return (columns or Columns()).declared(self.block.unchanged, self.block.columns)
-
-    @property
-    def text(self) -> str:
-        return self.block.meta.get("text") or " ".join(self.words.values())
-
-
 def grep(
     query: Query, corpus: Iterable[Block], workers: Workers | None = None, keys: Sequence[str] = ()
 ) -> Iterator[Hits]:
@@ -114,34 +90,17 @@ class _Grep:
     keys: Sequence[str]
 
     def __call__(self, block: Block) -> Hits | None:
-        graph = read_graph(block, self.query.config)
-        matches = list(self.query.matches_as_read(graph))
-        if not matches or graph.source is None:
-            return None
-        ids = ["0", *(row[ID] for row in graph.source.rows)]
-        words = {name: graph.features[node]["form"] for node, name in enumerate(ids) if node}
-        return Hits(block, words, [_describe(match, ids, self.keys) for match in matches])
+        hits = Hits(block, config=self.query.config)
+        hits.add(self.query.matches_as_read(hits.graph), self.keys)
+        return hits if hits.matches else None
 
     def skip(self, block: Block) -> None:
         return None
 
 
-def _describe(match: Match, ids: list[str], keys: Sequence[str]) -> dict[str, Any]:
-    features = match.graph.features
-    described: dict[str, Any] = {
-        "nodes": {name: {"id": ids[node], "form": features[node]["form"]} for name, node in match.nodes.items()},
-        "edges": {
-            name: {"source": ids[source], "label": label, "target": ids[target]}
-            for name, (source, label, target) in match.edges.items()
-        },
-    }
-    return described | {"keys": {key: match.value(key) for key in keys}} if keys else described
-
-
 def count(query: Query, corpus: Iterable[Block], keys: Sequence[str] = (), workers: Workers | None = None) -> Tally:
     """Count the matches of a request, by the values of keys such as `V.lemma`. An absent value is None."""
-    named = count_each({"": query}, corpus, keys, workers)
-    return +Tally({values[1:]: number for values, number in named.items()})
+    return without_names(count_each({"": query}, corpus, keys, workers))
 
 
 def count_each(
@@ -150,12 +109,31 @@ def count_each(
     """Count several requests in one pass. The first value is a request's name; one without a match has a count of 0."""
     for key in keys:
         parse_key(key)
+    return tallied(queries, keys, (workers or Workers()).map(_Count(queries, keys), corpus))
+
+
+def values_in(queries: Mapping[str, Query], keys: Sequence[str], graphs: Mapping[str, Graph]) -> list[Values]:
+    """Return the request's name and the keys' values for each match in a sentence, whose graphs go by `config`."""
+    return [
+        (name, *map(match.value, keys))
+        for name, query in queries.items()
+        for match in query.matches_as_read(graphs[query.config.name])
+    ]
+
+
+def tallied(queries: Mapping[str, Query], keys: Sequence[str], sentences: Iterable[list[Values]]) -> Tally:
+    """Add up the values in each sentence."""
     tally = Tally()
-    for values in (workers or Workers()).map(_Count(queries, keys), corpus):
+    for values in sentences:
         tally.update(values)
     for name in queries.keys() - {values[0] for values in tally}:
         tally[name, *(None for _ in keys)] = 0
     return tally
+
+
+def without_names(tally: Tally) -> Tally:
+    """Turn what `count_each` gives for one request into what `count` gives."""
+    return +Tally({values[1:]: number for values, number in tally.items()})
 
 
 def tally_records(tally: Tally, keys: Sequence[str]) -> list[dict[str, Any]]:
@@ -170,12 +148,7 @@ def tally_records(tally: Tally, keys: Sequence[str]) -> list[dict[str, Any]]:
 
 def tally_rows(records: Iterable[Mapping[str, Any]], keys: Sequence[str]) -> Iterator[Row]:
     """Yield records as rows, with a cell for each key and one for the count."""
-
-    def cell(key: str, value: object) -> object:
-        # The sign in `-obj` is the key's own, and a spreadsheet can run nothing in a bare label.
-        return Label(value) if "<->" in key and _REVERSED_LABEL.fullmatch(str(value)) else value
-
-    return ([cell(key, one[key]) for key in (*keys, "count")] for one in records)
+    return ([key_cell(key, one[key]) for key in (*keys, "count")] for one in records)
 
 
 @dataclass
@@ -183,14 +156,9 @@ class _Count:
     queries: Mapping[str, Query]
     keys: Sequence[str]
 
-    def __call__(self, block: Block) -> list[tuple[str | None, ...]]:
+    def __call__(self, block: Block) -> list[Values]:
         configs = {query.config.name: query.config for query in self.queries.values()}
-        graphs = {name: read_graph(block, config) for name, config in configs.items()}
-        return [
-            (name, *map(match.value, self.keys))
-            for name, query in self.queries.items()
-            for match in query.matches_as_read(graphs[query.config.name])
-        ]
+        return values_in(self.queries, self.keys, {name: read_graph(block, config) for name, config in configs.items()})
 
-    def skip(self, block: Block) -> list[tuple[str | None, ...]]:
+    def skip(self, block: Block) -> list[Values]:
         return []

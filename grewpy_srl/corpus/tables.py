@@ -14,6 +14,7 @@ Row = Sequence[object]
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_REVERSED_LABEL = re.compile(r"-\w[\w:@$/.]*")
 _NEEDS_QUOTES = {"\t": re.compile(r'[\t\n\r"]'), ",": re.compile(r'[,;\t\n\r"]')}
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
 # What XML cannot hold, and what would be read as Excel's way to spell such a character.
@@ -26,6 +27,11 @@ class Label(str):
 
 class Count(int):
     """A cell that a workbook holds as a number, so that it can be summed."""
+
+
+def key_cell(key: str, value: object) -> object:
+    """The sign in `-obj` is the clustering key's own, and a spreadsheet can run nothing in a bare label."""
+    return Label(value) if "<->" in key and _REVERSED_LABEL.fullmatch(str(value)) else value
 
 
 def without_guard(text: str) -> str:

@@ -11,16 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.engine import runtime
 from grewpy_srl.engine.pattern import Binding, Pattern
+from grewpy_srl.engine.requests import checked
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.graph import Graph
 from grewpy_srl.graph.features import NUMERIC_NAMES, normalised
 from grewpy_srl.graph.structure import MEASURES
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.names import check_request
 from grewpy_srl.language.parser import parse_key
 
 if TYPE_CHECKING:
     from lark import Tree
+
+    from grewpy_srl.engine.ruleset import RuleSet
 
 Key = Callable[[Graph, Binding], str | None]
 
@@ -29,15 +31,23 @@ _DISTANCES = ("delta", "length")
 _INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
 
 
-def compile_key(text: str, pattern: Pattern) -> Key:
+def compile_key(text: str, pattern: Pattern, rules: RuleSet | None = None) -> Key:
     """Return a key as a function of a graph and a match of the pattern."""
     parsed = parse_key(text)
     if not isinstance(parsed, s.Filter):
         return _Compiler(text, pattern).compile(parsed)
-    request = s.Request(pattern.request.clauses, (parsed,))
-    check_request(request._replace(filters=(parsed._replace(negated=True),)), {})  # It may contradict the pattern.
-    holds = Pattern(request, pattern.config).holds
-    return lambda graph, binding: "Yes" if holds(graph, binding) else "No"
+    # Of the pattern only the names are needed. As a `without`, the key may contradict itself.
+    nodes = (s.NodeClause(parsed.at, name, ((),)) for name in pattern.nodes)
+    named = (one for one in pattern.request.clauses if isinstance(one, s.EdgeClause) and one.name)
+    denial, scope = checked(s.Request((*nodes, *named), (parsed._replace(negated=True),)), parsed.at, rules)
+    search = Pattern(denial, pattern.config, scope.tables, pattern.nodes)
+    edges = slice(len(pattern.nodes), len(pattern.names))
+
+    def key(graph: Graph, binding: Binding) -> str:
+        kept = search.search(graph, *binding[: edges.start])
+        return "No" if any(other[edges] == binding[edges] for other in kept) else "Yes"
+
+    return key
 
 
 class _Compiler:

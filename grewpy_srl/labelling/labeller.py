@@ -70,7 +70,7 @@ class Labeller:
 
     def events(self, texts: Texts | Inputs[Any], dates: object = None) -> Iterator[Event]:
         """Yield a row for each event in the documents that `label_documents` takes."""
-        for document in self._trees(texts, dates):
+        for document in self.trees(texts, dates):
             for sentence in self.label_document(document, "propbank", rows=True):
                 yield from events(sentence)
 
@@ -79,7 +79,7 @@ class Labeller:
 
         `dates` is one date for all the texts, or holds a date for each in the same way.
         """
-        return map(self.label_document, self._trees(source, dates))
+        return map(self.label_document, self.trees(source, dates))
 
     def label_text(self, text: str | Doc, date: object = None) -> list[Sentence]:
         """Label the sentences of plain text, or of a spaCy Doc."""
@@ -115,15 +115,15 @@ class Labeller:
                 predicate.source_entity = alias(predicate.source_entity)
         return sentence
 
-    def _trees(self, source: Any, dates: object) -> Iterator[Document[Block]]:
-        from grewpy_srl.text.documents import Documents
+    def trees(self, source: Any, dates: object = None) -> Iterator[Document[Block]]:
+        """Yield the trees of the documents that `label_documents` takes."""
         from grewpy_srl.text.sources import parse_texts
 
         if not isinstance(source, Inputs):
             return parse_texts(source, self.parser, dates)
         if dates is not None:
             raise TypeError("files have their own dates; give `date` to Corpus or Documents")
-        return self.parser.documents(source) if isinstance(source, Documents) else source.documents()
+        return self.parser.documents(source) if source.is_text else source.documents()
 
     def label(
         self, sentence: Block | TokenList | str | Sequence[str] | Doc, arguments: Supplied | None = None

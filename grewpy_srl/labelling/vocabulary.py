@@ -39,6 +39,16 @@ CHOSEN_FEATURES = PREDICATE, TOP_CLASS, NOUN_FEATURES = "Predicate", "Class", "N
 CATEGORY, MODALITY = "Category", "Modality"
 DOER, UNDERGOER, RECIPIENT, CONTENT, PARENT = "doer", "undergoer", "recipient", "content", "parent"
 
+# What a search sees of the results, besides the graph that the rules left.
+ACCORDING_TO, QUOTED, EVENT_DATE, MEANING = "AccordingTo", "Quoted", "EventDate", "Meaning"
+PREDICATE_RESULTS = (
+    PREDICATE, CLASS, TOP_CLASS, SENSE, STATUS, NEGATED, MODALITY, ACCORDING_TO, QUOTED, EVENT_DATE, CATEGORY, MEANING
+)  # fmt: skip
+PHRASE_RESULTS = PHRASE, ENTITY, REFERS_TO, DATE_VALUE = "Phrase", "Entity", "RefersTo", "DateValue"
+RESULT_FEATURES = frozenset({*PREDICATE_RESULTS, *PHRASE_RESULTS})
+MODIFIES, LABEL = "modifier", "label"
+RESULT_FAMILIES = frozenset({ROLE, ARGUMENT, EVENT, MODIFIES, LABEL})
+
 # The marks of the stage `discourse`: for mentions,
 SAME, AHEAD, PART = "discourse:same", "discourse:ahead", "discourse:part"
 MENTION, PRONOUNS, ANAPHOR, SORT, COORDINATION = "Mention", "Pronouns", "Anaphor", "Sort", "Coordination"

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from grewpy_srl.corpus.rewriting import Hits, Tally, tally_records
+from grewpy_srl.corpus.hits import Hits
+from grewpy_srl.corpus.rewriting import Tally, tally_records
 from grewpy_srl.render.terminal import PLACE, ROLE, VERB, View, indented, table, text
 
 ABSENT = "(absent)"

@@ -9,10 +9,13 @@ from pathlib import Path
 _ASSETS = Path(__file__).with_name("page")
 
 
-def filled_page(name: str, data: object, scripts: Sequence[str]) -> str:
-    """Return a page with its style, its data, and its scripts."""
-    files = f"{name}.html", f"{name}.css", *(f"{script}.js" for script in scripts)
-    page, style, *code = ((_ASSETS / file).read_text(encoding="utf-8") for file in files)
+def filled_page(name: str, data: object, scripts: Sequence[str], styles: Sequence[str] = ()) -> str:
+    """Return a page with its data and its scripts. Its own style follows the shared `styles`."""
+    page, style, code = _joined([name], "html"), _joined([*styles, name], "css"), _joined(scripts, "js")
     # With no `<` in it, the data cannot end its element; the script only ever shows it as text.
     payload = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    return page.replace("/* style */", style).replace("/* script */", "\n".join(code)).replace("/* data */", payload)
+    return page.replace("/* style */", style).replace("/* script */", code).replace("/* data */", payload)
+
+
+def _joined(names: Sequence[str], ending: str) -> str:
+    return "\n".join((_ASSETS / f"{name}.{ending}").read_text(encoding="utf-8") for name in names)

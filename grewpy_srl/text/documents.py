@@ -29,6 +29,8 @@ _IDS_KEPT = 500_000
 class Documents(Inputs[Document[Paragraph]]):
     """A text file is a document, and so is each record of a CSV, TSV, JSON or Excel file."""
 
+    is_text = True
+
     def __init__(
         self,
         paths: PathLike | Iterable[PathLike],

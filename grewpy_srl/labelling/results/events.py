@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from grewpy_srl.labelling import vocabulary as v
-from grewpy_srl.labelling.results.objects import Argument, Modifier, Phrase
+from grewpy_srl.labelling.results.objects import Argument, Modifier
 from grewpy_srl.labelling.results.sentence import Sentence
 
 Cell = str | int | bool | None
@@ -53,9 +53,8 @@ def rows(sentence: Sentence, kept: Iterable[str] = ()) -> Iterator[tuple[Cell, .
                 _listed(f"{one.role or one.label or '?'}: {one.text}" for one in rest if one.label not in _SETTING),
                 *(_listed(one.text for one in setting if one.label == label) for label in _SETTING),
                 *(sentence.text, _text(recipient), _text(content)),
-                *(_entities(sentence, parts) for parts in (doer, undergoer, recipient)),
-                predicate.source_entity
-                or _entities(sentence, [source] if (source := predicate.according_to) and not source.sent_id else []),
+                *map(sentence.meant_by, (doer, undergoer, recipient)),
+                sentence.source_of(predicate),
                 *(predicate.date, predicate.modality, row.category, row.parent),
                 *(sentence.columns.get(name) or None for name in kept),
             )
@@ -67,13 +66,6 @@ def _text(parts: list[Argument]) -> str | None:
 
 def _head(sentence: Sentence, parts: list[Argument]) -> str | None:
     return sentence.words[parts[-1].head - 1] if parts else None
-
-
-def _entities(sentence: Sentence, parts: Sequence[Phrase]) -> str | None:
-    """A phrase that the rules took for no mention stands for itself."""
-    phrases = (one for part in parts for one in getattr(part, "conjuncts", None) or [part])
-    names = (sentence.entities.get(one.head, getattr(one, "unmarked", None) or one.text) for one in phrases)
-    return _listed(filter(None, names))
 
 
 def _listed(texts: Iterable[str]) -> str | None:

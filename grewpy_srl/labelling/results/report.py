@@ -49,7 +49,8 @@ class Reporter:
             if with_rows:
                 self.event_rules.add_rows(run, pairs, size, partial(_participant, words, spans))
         text = block.meta.get("text") or words.text(1, size)
-        return Sentence(block.sent_id, text, words.forms, predicates, block, graph, labels is not None)
+        nodes = [verb.clause.verb for verb in verbs]
+        return Sentence(block.sent_id, text, words.forms, predicates, block, graph, labels is not None, nodes=nodes)
 
     def _predicate(
         self, run: Run, words: Words, spans: Spans | None, analysed: Analysed, labels: Labels | None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -39,6 +39,8 @@ class Sentence:
     dates: list[Date] = field(default_factory=list)
     entities: dict[int, str | None] = field(default_factory=dict, repr=False)
     """Who is meant by the head of each name, noun phrase and pronoun. It is None for a pronoun that is left open."""
+    nodes: list[int] = field(default_factory=list, repr=False)
+    """The node of each predicate in `rewritten`. That of a gapped one is not its word's."""
 
     @property
     def foreign(self) -> str | None:
@@ -55,6 +57,17 @@ class Sentence:
         """Each reference and date with what it stands for, for a reader."""
         meant: list[tuple[Phrase, str]] = [(one, one.refers_to.seen_from(self.sent_id)) for one in self.references]
         return meant + [(one, one.value) for one in self.dates]
+
+    def meant_by(self, phrases: Iterable[Phrase]) -> str | None:
+        """Return who some phrases stand for. One that the rules took for no mention stands for itself."""
+        each = (one for phrase in phrases for one in getattr(phrase, "conjuncts", None) or [phrase])
+        names = (self.entities.get(one.head, getattr(one, "unmarked", None) or one.text) for one in each)
+        return "; ".join(filter(None, names)) or None
+
+    def source_of(self, predicate: Predicate) -> str | None:
+        """Return who is meant by a predicate's `according_to`."""
+        source = predicate.according_to
+        return predicate.source_entity or self.meant_by([source] if source and not source.sent_id else [])
 
     @cached_property
     def graph(self) -> NetworkGraph:
