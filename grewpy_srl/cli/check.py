@@ -33,6 +33,10 @@ def command(
         }
         profiles = [profile(subject, blocks, strat or "main") for subject in subjects.values()]
     findings = [finding for result in results for finding in result.findings]
-    data = {"findings": [finding.to_dict() for finding in findings], "profiles": list(map(asdict, profiles))}
+    data = {
+        "findings": [finding.to_dict() for finding in findings if not finding.is_note],
+        "notes": [finding.to_dict() for finding in findings if finding.is_note],
+        "profiles": list(map(asdict, profiles)),
+    }
     common.emit(form, None, data, [*(part for one in profiles for part in profile_view(one)), *check_view(results)])
     sys.exit(int(any(finding.is_fault for finding in findings)))

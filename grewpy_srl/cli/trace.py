@@ -16,7 +16,7 @@ from grewpy_srl.render.html import trace_page
 from grewpy_srl.render.trace import trace_view, why_view
 from grewpy_srl.workbench.context_samples import write_samples
 from grewpy_srl.workbench.trace import Tracer
-from grewpy_srl.workbench.why import candidates, explain
+from grewpy_srl.workbench.why import candidates, explain, explain_removed
 
 
 @click.command("trace")
@@ -70,7 +70,8 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
             write("".join(samples) if options["sample"] else trace_page(traces, tracer.rules))
     elif name := options["why"]:
         rules, meant = tracer.rules.rules_named(name), candidates(tracer.rules, name)
-        said = [(own[0], [one for r in rules for one in explain(tracer, h, own[0], r, verb)]) for h, own in shown]
+        gone = explain_removed(tracer.rules, name)
+        said = [(t[0], [one for r in rules for one in explain(tracer, h, t[0], r, verb)] + gone) for h, t in shown]
         data = [{"sent_id": trace.sent_id} | asdict(one) for trace, own in said for one in own]
         common.emit(form, output, data, (part for pair in said for part in why_view(*pair, name, meant)))
     else:

@@ -30,9 +30,16 @@ _ITEMS = {
     Kind.CLASS: lsp.CompletionItemKind.Class,
     Kind.RULE: lsp.CompletionItemKind.Function,
 }
+_SEVERITIES = {
+    "error": lsp.DiagnosticSeverity.Error,
+    "warning": lsp.DiagnosticSeverity.Warning,
+    "note": lsp.DiagnosticSeverity.Information,
+}
 _SYMBOLS = {
     "package": lsp.SymbolKind.Package,
     "rule": lsp.SymbolKind.Function,
+    "amend rule": lsp.SymbolKind.Function,
+    "replace rule": lsp.SymbolKind.Function,
     "case": lsp.SymbolKind.Function,
     "pattern": lsp.SymbolKind.Interface,
     "strat": lsp.SymbolKind.Method,
@@ -137,10 +144,9 @@ class Server(LanguageServer):
             for line, column in ((error.line, error.column), finding.end)
         )
         start, end = (self._position(line, lines[line - 1][: column - 1]) for line, column in ends)
-        severity = lsp.DiagnosticSeverity.Error if finding.is_fault else lsp.DiagnosticSeverity.Warning
         cause = error.cause if error.line or not error.path else f"{error.path}: {error.cause}"
         message = f"{cause}\n{error.hint}" if error.hint else cause
-        return lsp.Diagnostic(lsp.Range(start, end), message, severity, source="grew-srl")
+        return lsp.Diagnostic(lsp.Range(start, end), message, _SEVERITIES[finding.severity], source="grew-srl")
 
     def _lines(self, path: Path) -> list[str]:
         return self.files.text(path).split("\n")

@@ -22,8 +22,9 @@ from grewpy_srl.language import syntax as s
 from grewpy_srl.language.expansion import Expansion
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import features_tested
+from grewpy_srl.language.packages import Package
 from grewpy_srl.language.tables import Table
-from grewpy_srl.language.tree import Package, Tree
+from grewpy_srl.language.tree import Tree
 
 if TYPE_CHECKING:
     from grewpy_srl.graph.network import NetworkGraph

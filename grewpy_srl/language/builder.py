@@ -117,6 +117,20 @@ class Builder:
             return s.Rule(at, str(name), request, (), tuple(parts), tuple(action.values()))
         return s.Rule(at, str(name), request, action, tuple(parts))
 
+    def amend_rule(self, at: Place, name: Token, files: Any, request: Any, action: Any, *inline: Token) -> s.RuleChange:
+        return self._change(at, "amend", name)._replace(body=self.rule(at, name, files, request, action or (), *inline))
+
+    def replace_rule(self, at: Place, name: Token, *parts: Any) -> s.RuleChange:
+        return self._change(at, "replace", name)._replace(body=self.rule(at, name, *parts))
+
+    def remove_rules(self, at: Place, kind: Token, subject: Token, name: Token) -> s.RuleChange:
+        return self._change(at, str(kind), name)._replace(of_package=subject == "package")
+
+    def _change(self, at: Place, kind: str, name: Token) -> s.RuleChange:
+        return s.RuleChange(
+            at, kind, "".join(name.split()), at._replace(start=name.start_pos or 0, end=name.end_pos or 0)
+        )
+
     def cases(self, at: Place, *cases: s.Rule) -> dict[str, s.Rule]:
         named: dict[str, s.Rule] = {}
         for case in cases:

@@ -126,7 +126,7 @@ def _request_errors(request: s.Request, scope: Scope) -> Iterator[RuleError]:
     for block_clauses in [[*request.clauses], *required]:
         for test, earlier in contradictions(block_clauses):
             # Grew accepts a contradiction inside one bracket; `check` warns of it.
-            if not any(c.at.start <= earlier.at.start and test.at.end <= c.at.end for c in block_clauses):
+            if not any(c.at.contains(earlier.at) and c.at.contains(test.at) for c in block_clauses):
                 cause = f"`{test.at.text}` contradicts `{earlier.at.text}`, so nothing can match"
                 yield test.at.error(cause, f"to allow either value, write {test.name}=a|b")
 

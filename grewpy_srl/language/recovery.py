@@ -23,12 +23,13 @@ _LANDMARK = re.compile(
     rf"""%.* | "(?:[^"\\\n]|\\.)*"? | \#BEGIN.*\n(?:(?![ \t]*\#(?:BEGIN|END)).*\n)*[ \t]*\#END | (?P<brace>[{{}}])
     | (?<![\w.'$@-]) (?<!define[ ]) (?= (?P<head>
         (?:rule|strat|package|words|labels|pattern|class|amend|sense|numbers) \s+ {_NAME} \s* [{{(|]
+        | (?:amend|replace|remove) \s+ rule \b | remove \s+ package \b
         | (?:sense|numbers) \s* " | table \s+ {_NAME} \s+ from \b
         | define \s+ {_NAME} \s+ [\w"] | remove \s+ class \b | (?:include|import|lexicon|model|tables) \s* "
-    )) \w+""",
+    )) \w+ (?:[ \t]+ (?:rule|package) \b)?""",
     re.VERBOSE,
 )
-_HEADING = re.compile(rf"(\w*)\s*({_NAME})?")
+_HEADING = re.compile(rf"((?:amend|replace|remove)\s+(?:rule|package)(?!\S)|\w*)\s*({_NAME})?")
 
 
 def parse_recovering(file: File, parser: Lark) -> Tree[Any]:
@@ -63,7 +64,7 @@ def broken(at: Place, error: RuleError | None) -> Broken:
     """Return what can still be told of a declaration that cannot be read."""
     heading = _HEADING.match(at.file.text, at.start, at.end)
     assert heading
-    return Broken(at, heading[1], heading[2] or "", error)
+    return Broken(at, " ".join(heading[1].split()), heading[2] or "", error)
 
 
 def _unwind(cursor: Any, token: Token, position: int) -> int:

@@ -29,6 +29,7 @@ def renamed(block: s.Filter, new: Rename) -> s.Filter:
         clauses=tuple(_clause(clause, new) for clause in block.clauses),
         filters=tuple(renamed(inner, new) for inner in block.filters),
         calls=tuple(call._replace(nodes=tuple(map(new, call.nodes))) for call in block.calls),
+        unseen=frozenset(map(new, block.unseen)),
     )
 
 

@@ -337,6 +337,28 @@ class Rule(NamedTuple):
     lexicons: tuple[LexiconPart, ...] = ()
     cases: tuple[Rule, ...] = ()
     """With these, the request is the part that they share. Loading makes a rule of each."""
+    additions: tuple[Request, ...] = ()
+    """The blocks of its amendments, which are still to join the request. A loaded rule has none."""
+
+
+class RuleChange(NamedTuple):
+    """`amend rule`, `replace rule`, `remove rule` or `remove package`."""
+
+    at: Place
+    kind: str
+    name: str
+    name_at: Place
+    body: Rule | None = None
+    of_package: bool = False
+
+    @property
+    def keyword(self) -> str:
+        return f"{self.kind} {'package' if self.of_package else 'rule'}"
+
+    @property
+    def done(self) -> str:
+        """`amended`, `replaced` or `removed`."""
+        return self.kind.removesuffix("e") + "ed"
 
 
 class NamedPattern(NamedTuple):
@@ -367,6 +389,11 @@ class Strat(NamedTuple):
     at: Place
     name: str
     body: Strategy
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Whether it only bears the name of a declaration that has an error."""
+        return self.body.at == self.at
 
 
 class Package(NamedTuple):
@@ -505,7 +532,7 @@ class Broken(NamedTuple):
 
 
 LexiconDeclaration = Link | Class | Define | Sense | Numbers
-Declaration = Rule | Strat | Package | WordSet | NamedPattern | LexiconPart | LexiconDeclaration | Broken
+Declaration = Rule | RuleChange | Strat | Package | WordSet | NamedPattern | LexiconPart | LexiconDeclaration | Broken
 
 
 def walk(declarations: Iterable[Declaration]) -> Iterator[Declaration]:

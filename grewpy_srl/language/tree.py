@@ -3,67 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from grewpy_srl.cache import Deferred
 from grewpy_srl.errors import RuleError
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.changes import Changes
 from grewpy_srl.language.expansion import Expansion
 from grewpy_srl.language.faults import each
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import rule_errors
+from grewpy_srl.language.packages import Package
 from grewpy_srl.resources import RULES
 
 MAX_NESTING = 50
 MAX_LINKS = 5000
-_SELF_CONTAINED = ("rule", "words", "labels", "pattern", "table", "class", "amend", "define", "sense", "numbers")
-
-
-@dataclass(eq=False)
-class Package:
-    """A package's rules, strategies and inner packages, by name."""
-
-    name: str = ""
-    parent: Package | None = None
-    members: dict[str, s.Rule | s.Strat | Package] = field(default_factory=dict)
-    rule: Deferred[s.Rule] | None = None
-    """The rule whose cases the members are, as it is written, if this was not written as a package."""
-
-    def path_of(self, name: str) -> str:
-        """Return the dotted name of a member."""
-        return self._prefix + name
-
-    @cached_property
-    def _prefix(self) -> str:
-        return self.parent.path_of(f"{self.name}.") if self.parent else ""
-
-    def walk(self) -> Iterator[tuple[Package, s.Rule | s.Strat | Package]]:
-        """Yield every declaration below this package, with the package that holds it."""
-        for member in self.members.values():
-            yield self, member
-            if isinstance(member, Package):
-                yield from member.walk()
-
-    def rules(self) -> Iterator[str]:
-        """Yield the full names of the package's own rules and of their cases, in the order in which they are tried."""
-        members = self.members.values()
-        for member in members if self.rule else reversed(members):
-            if isinstance(member, s.Rule):
-                yield self.path_of(member.name)
-            elif isinstance(member, Package) and member.rule:
-                yield from member.rules()
-
-    def find(self, path: str) -> tuple[Package, s.Rule | s.Strat | Package] | None:
-        """Look a dotted name up from here, then from each enclosing package."""
-        *packages, last = path.split(".")
-        holder: s.Rule | s.Strat | Package | None = self
-        for name in packages:
-            holder = holder.members.get(name) if isinstance(holder, Package) else None
-        if isinstance(holder, Package) and last in holder.members:
-            return holder, holder.members[last]
-        return self.parent.find(path) if self.parent else None
+CHANGES = ("amend rule", "replace rule", "remove rule", "remove package")
+_SELF_CONTAINED = (
+    *("rule", "words", "labels", "pattern", "table", "class", "amend", "define", "sense", "numbers"),
+    *CHANGES,
+)
 
 
 @dataclass
@@ -80,6 +40,7 @@ class Tree:
     """The declarations that cannot be read or followed. Only while errors are gathered does loading get past them."""
     faulty: list[s.Rule] = field(default_factory=list)
     """The rules that can be read, but were left out for an error."""
+    changes: Changes = field(default_factory=Changes)
     _errors: list[RuleError] = field(default_factory=list)
     _links: int = 0
 
@@ -103,13 +64,16 @@ class Tree:
 
     def add(self, file: s.File, *, join: bool = False) -> None:
         """Add a file's declarations. With `join`, a package that exists already is reopened."""
+        self._make_changes()
         self._declare(self.loader.declarations(file), self.root, (os.path.realpath(file.path),), join)
         if self._errors and self.loader.errors is None:
-            self._finish_rules()  # Loading ends here, so find what else can be found.
+            self._make_changes(join)  # Loading ends here, so find what else can be found.
+            self._finish_rules()
         self._report()
 
     def finish(self) -> Expansion:
         """Once every file is added, spell out what the rules name, and check them."""
+        self._make_changes()
         expansion = self._finish_rules()
         self._errors += expansion.errors if self.is_whole else ()
         if known := self.loader.errors:
@@ -118,8 +82,13 @@ class Tree:
         return expansion
 
     def _report(self) -> None:
-        errors, self._errors = self._errors, []
+        errors = [self.changes.blamed(one) if one.path.startswith(str(RULES)) else one for one in self._errors]
+        self._errors = []
         self.loader.report(sorted(errors, key=lambda error: (error.path, error.line, error.column)))
+
+    def _make_changes(self, knows_all: bool = True) -> None:
+        """A file changes its own rules and those of earlier files. A name may be in a part that was not read."""
+        self._errors += self.changes.make(self.root, knows_all and self.is_whole)
 
     def _finish_rules(self) -> Expansion:
         expansion = Expansion(self.word_sets, self.patterns, self.tables, self.broken, self.loader)
@@ -136,12 +105,13 @@ class Tree:
                     )
                 for rule in rules:
                     package.members[rule.name] = self._checked(rule, package)
+        self.changes.keep_names_of_cases(self.root)
         return expansion
 
     def _checked(self, rule: s.Rule, package: Package) -> s.Rule | s.Strat:
-        known = self.loader.errors
+        known, changes = self.loader.errors, self.changes.of(package.path_of(rule.name))
         # The engine refuses a faulty rule too, but stops at the first. That will do for the shipped ones.
-        if known is not None or not rule.at.file.path.startswith(str(RULES)):
+        if known is not None or changes or not rule.at.file.path.startswith(str(RULES)):
             errors = self._errors_of(rule, package)
             self._errors += errors
             if errors or any(map(rule.at.holds, known or ())):
@@ -165,6 +135,8 @@ class Tree:
                 case s.Rule() | s.Strat():
                     if self._claim(declaration.name, declaration.at, into):
                         into.members[declaration.name] = declaration
+                case s.RuleChange():
+                    self.changes.waiting.append((declaration, into))
                 case s.Package():
                     inner = self._package(declaration.name, declaration.at, into, join)
                     self._declare(declaration.declarations, inner, (*chain, ""), join)
@@ -221,6 +193,10 @@ class Tree:
         if (other := into.members.get(name)) is not None:
             where = "as a package" if isinstance(other, Package) else f"at {other.at}"
             hint = "the rules, packages and strategies of one package need different names"
+            if removal := self.changes.removal(into.path_of(name)):
+                where, hint = f"(it is removed at {removal.at})", "write `replace rule` there, or choose another name"
+            elif isinstance(other, s.Rule) and other.at.file.path != at.file.path:
+                hint = f"choose another name or, to change that rule, write `replace rule {into.path_of(name)}`"
             self._errors.append(at.error(f"`{name}` is already declared {where}", hint))
         return other is None
 
@@ -228,8 +204,3 @@ class Tree:
 def _stand_in(at: s.Place, name: str) -> s.Strat:
     """Return a strategy with no result, to bear the name of a rule or a strategy that has an error."""
     return s.Strat(at, name, s.Strategy(at, "Alt", ()))
-
-
-def is_stand_in(strat: s.Strat) -> bool:
-    """Say whether a strategy only bears the name of a declaration that has an error."""
-    return strat.body.at == strat.at

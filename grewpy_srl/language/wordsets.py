@@ -47,10 +47,10 @@ class WordSets:
         return block._replace(clauses=tuple(clauses), filters=tuple(filters))
 
     def expand_rule(self, rule: s.Rule) -> s.Rule:
-        """The same for a rule, with its commands and its cases."""
+        """The same for a rule, with its amendments, its commands and its cases."""
         commands = (c._replace(test=self._labels(c.test)) if isinstance(c, s.Shift) else c for c in rule.commands)
-        cases = map(self.expand_rule, rule.cases)
-        return rule._replace(request=self.expand(rule.request), commands=tuple(commands), cases=tuple(cases))
+        rule = rule._replace(request=self.expand(rule.request), additions=tuple(map(self.expand, rule.additions)))
+        return rule._replace(commands=tuple(commands), cases=tuple(map(self.expand_rule, rule.cases)))
 
     def _clause(self, clause: s.Clause) -> s.Clause:
         if isinstance(clause, s.NodeClause):

@@ -16,7 +16,7 @@ def trace_page(traces: Iterable[Trace], rules: RuleSet) -> str:
     for trace in data:
         steps = [step for part in (trace, *trace["questions"]) for step in part["steps"]]
         fired.update(step["rule"] for step in steps if step["file"])
-        for located in (*steps, *(frame for verb in trace["verbs"] for frame in verb["frames"])):
+        for located in (*steps, *trace["edits"], *(frame for verb in trace["verbs"] for frame in verb["frames"])):
             located["file"] = located["file"] and short_path(located["file"])
     texts = [(name, rule_text(rules, name)) for name in sorted(fired)]
     return filled_page("trace", {"traces": data, "rules": texts}, ["diagram", "trace"])

@@ -37,6 +37,7 @@ class GrsLexer(RegexLexer):
             (r'"(?:[^"\\]|\\.)*"', String),
             (r"(=|<>)(\s*)(/(?:[^/\\\n]|\\.)*/i?)", bygroups(Operator, Whitespace, String.Regex)),  # type: ignore[no-untyped-call]
             (r"([-=]\[\^?)([^\]]*)(\][-=]>)", bygroups(Operator, Name.Label, Operator)),  # type: ignore[no-untyped-call]
+            (r"(?:amend|replace|remove)(?=\s+(?:rule|package)\s+\w)", Keyword),
             (r"(rule|package|strat|class|amend)(\s+)([\w.'-]+)", bygroups(Keyword, Whitespace, Name.Function)),  # type: ignore[no-untyped-call]
             (r"(case|pattern|sense)([ \t]+)([\w'$-]+)(?=\s*[{(|])", bygroups(Keyword, Whitespace, Name.Function)),  # type: ignore[no-untyped-call]
             (r"(table)(\s+)([\w'$-]+)(?=\s+from\b)", bygroups(Keyword, Whitespace, Name.Constant)),  # type: ignore[no-untyped-call]

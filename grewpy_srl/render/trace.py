@@ -15,6 +15,7 @@ from grewpy_srl.render.columns import Block
 from grewpy_srl.render.lexer import highlighted
 from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, ROLE, VERB, View, grid, indented, short_path, text
 from grewpy_srl.workbench.answers import Answer
+from grewpy_srl.workbench.edits import Edit
 from grewpy_srl.workbench.questions import QuestionTrace
 from grewpy_srl.workbench.steps import StepTrace
 from grewpy_srl.workbench.trace import Trace
@@ -36,14 +37,14 @@ def trace_view(trace: Trace, every_step: bool = False, features: bool = False) -
     yield _heading(trace)
     if trace.answers:
         yield _rule("answer")
-        yield from _answers(trace.answers)
+        yield from _answers(trace.answers, trace.edits)
         yield _rule("tree, after normalize" if trace.normalized else "tree")
     yield _tree(trace)
     for stage, group in groupby(trace.steps, lambda step: step.stage):
         steps = list(group)
         shown = [step for step in steps if every_step or step.number not in trace.folded]
         yield _rule(stage or "rules")
-        yield from _steps(shown, word, every_step, f"{stage}.")
+        yield from _steps(shown, word, every_step, f"{stage}.", trace.edits)
         if len(shown) < len(steps):
             yield text(f"    {len(steps) - len(shown)} step(s) made the tree above; --all shows them", style=PLACE)
     if not trace.steps and not trace.questions:
@@ -52,6 +53,7 @@ def trace_view(trace: Trace, every_step: bool = False, features: bool = False) -
         yield from _verb(verb, word, every_step)
     for question in trace.questions:
         yield from _question(question, trace, word, every_step, features)
+    yield from _idle_edits(trace, features)
     yield ""
 
 
@@ -68,6 +70,7 @@ def why_view(trace: Trace, explanations: Sequence[Explanation], name: str, candi
     for one in explanations if len(candidates) <= 1 else ():
         yield _rule(f"why {_subject(one)}")
         yield text((f"{short_path(one.file)}:{one.line}", PLACE), f": {one.summary}.")
+        yield from map(_edit, one.edits)
         for near in one.near:
             yield ""
             title = "Nearest match: " if near.obstacles else "Match: "
@@ -106,7 +109,22 @@ def _tree(trace: Trace) -> RenderableType:
     return arc_diagram([word for word in trace.words if word.id[0] != "+"], trace.arcs)
 
 
-def _answers(answers: Iterable[Answer]) -> Iterator[Block]:
+def _edit(edit: Edit) -> Text:
+    return text(f"{edit.what} at {short_path(edit.file)}:{edit.line}", style=NOTE)
+
+
+def _idle_edits(trace: Trace, in_full: bool) -> Iterator[RenderableType]:
+    """A change that keeps a rule from firing leaves no step to show it at."""
+    fired = {step.rule for step in trace.all_steps}
+    if idle := [one for one in trace.edits if not any(map(one.concerns, fired))]:
+        shown = idle if in_full else idle[:_CHANGES_SHOWN]
+        yield _rule("changed rules with no step above")
+        yield from (grid([[text(one.rule, "  ", _edit(one))]]) for one in shown)
+        if len(shown) < len(idle):
+            yield text(f"and {len(idle) - len(shown)} more; --all shows them", style=PLACE)
+
+
+def _answers(answers: Iterable[Answer], edits: Sequence[Edit]) -> Iterator[Block]:
     for one in answers:
         if one.kind in ("predicate", "reference", "date"):
             label = f"{one.label}({one.word})", VERB if one.kind == "predicate" else ROLE
@@ -116,7 +134,11 @@ def _answers(answers: Iterable[Answer]) -> Iterator[Block]:
             label = one.label, {"role": ROLE, "modifier": PLACE}.get(one.kind, NOTE)
             yield indented(grid([[label, text(one.text, "  ", (one.note, PLACE))]]))
         if one.rules:
-            yield indented(text(" → ".join(rule.partition(".")[2] or rule for rule in one.rules), style=PLACE), 6)
+            yield indented(text(" → ".join(_link(rule, edits) for rule in one.rules), style=PLACE), 6)
+
+
+def _link(rule: str, edits: Iterable[Edit]) -> str:
+    return (rule.partition(".")[2] or rule) + (" (changed)" if any(one.concerns(rule) for one in edits) else "")
 
 
 def _question(
@@ -136,26 +158,31 @@ def _question(
         lines = [", ".join(f"{name}={value}" for name, value in sorted(node.features.items()))]
         lines += [f"-[{arc.label}]-> {word(arc.target)}" for arc in question.arcs if arc.source == node.id]
         yield from (indented(text(line, style=PLACE), 6) for line in lines)
-    yield from _steps(question.steps, word, every_step, f"discourse.{question.sieves}.")
+    yield from _steps(question.steps, word, every_step, f"discourse.{question.sieves}.", trace.edits)
 
 
-def _steps(steps: Sequence[StepTrace], word: Namer, every_step: bool, package: str) -> Iterator[RenderableType]:
+def _steps(
+    steps: Sequence[StepTrace], word: Namer, every_step: bool, package: str, edits: Sequence[Edit]
+) -> Iterator[RenderableType]:
     by_rule: dict[str, list[StepTrace]] = {}
     for step in steps:
         by_rule.setdefault(step.rule, []).append(step)
     for same in ([step] for step in steps) if every_step else by_rule.values():
-        yield from _step(same, word, every_step, package)
+        yield from _step(same, word, every_step, package, [one for one in edits if one.concerns(same[0].rule)])
 
 
 def _bound(bound: Mapping[str, str], word: Namer) -> str:
     return "  ".join(f"{name}={word(value)}" for name, value in bound.items())
 
 
-def _step(steps: list[StepTrace], word: Namer, in_full: bool, package: str) -> Iterator[RenderableType]:
+def _step(
+    steps: list[StepTrace], word: Namer, in_full: bool, package: str, edits: Iterable[Edit]
+) -> Iterator[RenderableType]:
     step = steps[0]
     name = step.rule.removeprefix(package)
     place = f"{short_path(step.file)}:{step.line}" if step.file else ""
     yield grid([[(f"{step.number:>3}", PLACE), text((name, "bold"), "  ", (place, PLACE))]], gap=1)
+    yield from (indented(_edit(one), 6) for one in edits)
     changes = [text(f"- {word(a.source)} -[{a.label}]-> {word(a.target)}", style=BAD) for a in step.removed]
     changes += [text(f"+ {word(a.source)} -[{a.label}]-> {word(a.target)}", style=GOOD) for a in step.added]
     changes += [text(f"* {word(node)} {what}", style=NOTE) for node, what in step.nodes]

@@ -18,6 +18,7 @@ from grewpy_srl.workbench.samples import Outcome
 from grewpy_srl.workbench.watch import Report
 
 _VERDICTS = {"right": GOOD, "wrong": BAD, "still wrong": NOTE}
+_SEVERITIES = {"error": BAD, "warning": NOTE, "note": PLACE}
 # The titles that `_title` cannot make from the name of a kind.
 _TITLES = {
     "gained": "Roles gained",
@@ -35,13 +36,15 @@ _EVENTS = ("gained", "lost", "changed", "relabelled", "reattached")
 def check_view(results: Sequence[Checked]) -> View:
     findings = [finding for result in results for finding in result.findings]
     yield from map(_finding, findings)
-    faults = sum(finding.is_fault for finding in findings)
+    counts = Counter(finding.severity for finding in findings)
     names = ", ".join(short_path(str(result.path)) for result in results)
-    yield text(f"{names}: {faults} error(s), {len(findings) - faults} warning(s)", style=BAD if faults else GOOD)
+    yield text(
+        f"{names}: {counts['error']} error(s), {counts['warning']} warning(s)", style=BAD if counts["error"] else GOOD
+    )
 
 
 def _finding(finding: Finding) -> Text:
-    line = text(("error: ", BAD) if finding.is_fault else ("warning: ", NOTE), str(finding.error))
+    line = text((f"{finding.severity}: ", _SEVERITIES[finding.severity]), str(finding.error))
     line.no_wrap = True  # the caret must stay under its column
     return line
 

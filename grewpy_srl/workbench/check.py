@@ -19,12 +19,14 @@ from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
 from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.expansion import Shared
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import all_clauses, contradictions, feature_tests
+from grewpy_srl.language.packages import Package
 from grewpy_srl.language.regex import has_literal_bar
 from grewpy_srl.language.session import Session
-from grewpy_srl.language.tree import Package, is_stand_in
 from grewpy_srl.resources import RULES
+from grewpy_srl.workbench.edits import doubtful_changes, notes_on_additions
 from grewpy_srl.workbench.project import (
     Loaded,
     entry_points,
@@ -45,6 +47,12 @@ class Finding:
     error: Error
     is_fault: bool = True
     """If not, it is a trap or a guess: the rule may well be meant as it is."""
+    is_note: bool = False
+    """It only tells what a declaration does."""
+
+    @property
+    def severity(self) -> str:
+        return "error" if self.is_fault else "note" if self.is_note else "warning"
 
     @property
     def end(self) -> tuple[int, int]:
@@ -53,10 +61,10 @@ class Finding:
         return (error.end_line, error.end_column) if isinstance(error, s.PlacedError) else (error.line, error.column)
 
     def to_dict(self) -> dict[str, object]:
-        error, severity = self.error, "error" if self.is_fault else "warning"
+        error = self.error
         place = {"file": error.path, "line": error.line, "column": error.column}
         place |= {"end_line": self.end[0], "end_column": self.end[1]}
-        return {"severity": severity} | place | {"cause": error.cause, "hint": error.hint}
+        return {"severity": self.severity} | place | {"cause": error.cause, "hint": error.hint}
 
 
 @dataclass
@@ -151,9 +159,10 @@ def _findings(
     subject: Labeller | RuleSet, usage: Callable[[], Usage], is_wanted: Callable[[str], bool]
 ) -> list[Finding]:
     rules = subject.rules if isinstance(subject, Labeller) else subject
-    own = [rule for rule in rules.rules.values() if is_wanted(rule.at.file.path)]
+    own = [rule for name, rule in rules.rules.items() if is_wanted(rule.at.file.path) or rules.tree.changes.of(name)]
     faults = [*_unknown_strategies(rules), *_unreachable(rules), *_shadowed(rules, own)] if rules.tree.is_whole else []
     traps = [*_traps(rules, own), *_literal_bars(own), *_unused(rules), *_cases_never_reached(rules, own)]
+    traps += doubtful_changes(rules)
     if isinstance(subject, Labeller):
         classes = [one for one in s.walk(rules.tree.lexicon) if isinstance(one, s.Class)]
         unread = {one.name for one in rules.tree.broken}
@@ -165,12 +174,13 @@ def _findings(
     else:
         traps += misspelt_in_rules(rules, None, usage(), is_wanted)
     findings = [*map(Finding, faults), *(Finding(trap, False) for trap in traps)]
+    findings += (Finding(note, False, is_note=True) for note in notes_on_additions(rules))
     return findings + [finding for rule in own for finding in _contradictory(rule)]
 
 
 def _strats(rules: RuleSet) -> Iterator[tuple[Package, s.Strat]]:
     members = rules.tree.root.walk()
-    return ((package, one) for package, one in members if isinstance(one, s.Strat) and not is_stand_in(one))
+    return ((package, one) for package, one in members if isinstance(one, s.Strat) and not one.is_stand_in)
 
 
 def _unknown_strategies(rules: RuleSet) -> Iterator[Error]:
@@ -230,7 +240,7 @@ def _essence(part: object) -> object:
 def _cases_never_reached(rules: RuleSet, own: list[Rule]) -> Iterator[Error]:
     for cases in {rule.name.rpartition(".")[0]: rules.tree.cases_beside(rule.name) for rule in own}.values():
         for earlier, case in combinations(cases, 2):
-            asked = [set(map(_essence, chain(*one.request))) for one in (earlier, case)]
+            asked = [set(map(_essence, chain(*one.request, *one.additions))) for one in (earlier, case)]
             if asked[0] <= asked[1] and (
                 not earlier.request.filters or asked[0] == asked[1] or not case.request.clauses
             ):
@@ -241,7 +251,7 @@ def _cases_never_reached(rules: RuleSet, own: list[Rule]) -> Iterator[Error]:
 def _unused(rules: RuleSet) -> Iterator[Error]:
     """A declaration that is meant to add to another, and is misspelt, would be ignored in silence."""
     tree = rules.tree
-    kinds: dict[str, Sequence[s.WordSet | s.NamedPattern | s.LexiconPart]]
+    kinds: dict[str, Sequence[Shared]]
     kinds = {"set": tree.word_sets, "pattern": tree.patterns, "table": tree.tables}
     for kind, declarations in () if tree.broken or tree.faulty else kinds.items():
         used = {one.name for one in declarations if rules.shared.is_used(one)}

@@ -20,8 +20,9 @@ from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.faults import each, raise_all
 from grewpy_srl.language.loader import Loader
+from grewpy_srl.language.packages import Package
 from grewpy_srl.language.session import Session
-from grewpy_srl.language.tree import Package, Tree
+from grewpy_srl.language.tree import CHANGES, Tree
 from grewpy_srl.resources import CORPORA, RULES
 
 _MAX_TRIES = 25
@@ -96,8 +97,12 @@ def _load(path: PathLike, tree: Tree, config: str, settings: Settings, loader: L
             return Labeller(Pipeline(replace(settings, rules=path), loader))
         return RuleSet(path, config, loader=loader)
     has_classes = tree.lexicon or any(one.keyword in ("amend", "define", "sense", "numbers") for one in tree.broken)
-    if has_classes or (config == "ud" and any(isinstance(members.get(stage), Package) for stage in STAGES)):
-        extra = [*(other for other in settings.extra_rules if Path(other).resolve() != Path(path).resolve()), path]
+    has_changes = tree.changes.reach_outside(tree.root) or any(one.keyword in CHANGES for one in tree.broken)
+    has_stages = any(isinstance(members.get(stage), Package) for stage in STAGES)
+    if has_classes or (config == "ud" and (has_changes or has_stages)):
+        # A file keeps its place among the others, since a later one may change its rules.
+        extra = [path if Path(other).resolve() == Path(path).resolve() else other for other in settings.extra_rules]
+        extra += [] if path in extra else [path]
         return Labeller(Pipeline(replace(settings, extra_rules=extra), loader))
     return RuleSet(path, config, loader=loader)
 

@@ -10,8 +10,14 @@ from grewpy_srl.language.syntax import Place
 
 
 def rule_text(rules: RuleSet, name: str) -> str:
-    """Return a rule with the comment above it. A case stands in its rule, without the other cases."""
+    """Return a rule with the comment above it. A case stands in its rule, without the other cases.
+
+    A rule that was changed is given whole, followed by the changes.
+    """
     own, found = _with_comment(rules.rules[name].at), rules.tree.root.find(name)
+    if changes := rules.tree.changes.of(name):
+        first = found[0].rule.value.at if found and found[0].rule else rules.rules[name].at
+        return "\n\n".join(dedent(_with_comment(at)) for at in dict.fromkeys([first, *(one.at for one in changes)]))
     if not (found and found[0].rule):
         return dedent(own)
     whole = found[0].rule.value

@@ -34,7 +34,8 @@ def misspelt_in_rules(
 ) -> Iterator[Error]:
     """Check a labelling pipeline, which has a lexicon, against UD; any other rule set also against its corpus."""
     inventory = Inventory(rules, lexicon, corpus)
-    later = (rule for rule in rules.extra_rules if lexicon and rule.name.partition(".")[0] in v.STAGES[1:])
+    amended = [rule for name, rule in rules.rules.items() if rules.tree.changes.of(name)]
+    later = (rule for rule in (*rules.extra_rules, *amended) if lexicon and rule.name.partition(".")[0] in v.STAGES[1:])
     extra = {rule.at for rule in later if rule.name not in inventory.sieves}
     for named in (one for one in rules.tree.patterns if is_wanted(one.at.file.path)):
         clauses = [clause for body in named.bodies for clause in all_clauses(body)]
@@ -43,7 +44,7 @@ def misspelt_in_rules(
         if keyword == "labels" and is_wanted(at.file.path):
             yield from inventory.label_test(at, s.LabelTest(tuple(sorted(values.words))))
     for rule in (*(one.syntax for one in rules.rules.values()), *rules.tree.faulty):
-        if not is_wanted(rule.at.file.path):
+        if not is_wanted(rule.at.file.path) and not any(rule.at == one.at for one in amended):
             continue
         scope = Scope().extended(clauses := all_clauses(rule.request))
         # Those of a named pattern are checked where it is declared.

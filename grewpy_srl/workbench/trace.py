@@ -18,6 +18,7 @@ from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.vocabulary import STAGES
 from grewpy_srl.workbench.answers import Answer, trace_answers
+from grewpy_srl.workbench.edits import Edit, edits
 from grewpy_srl.workbench.history import History, Subject, histories
 from grewpy_srl.workbench.questions import QuestionTrace, trace_questions
 from grewpy_srl.workbench.steps import MAX_FAILED_STEPS, Arc, StepTrace, Word, trace_steps, with_changes, word_id
@@ -48,8 +49,15 @@ class Trace:
     normalized: Tree | None = None
     """The tree that the stages after `normalize` saw, if that changed it."""
     folded: list[int] = field(default_factory=list)
-    """The numbers of that stage's steps, but for those of extra rules."""
+    """The numbers of that stage's steps, but for those of extra rules and of edited ones."""
     questions: list[QuestionTrace] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    """What was done to rules from outside them."""
+
+    @property
+    def all_steps(self) -> list[StepTrace]:
+        """Those on the sentence, and then those on its questions."""
+        return [step for part in (self.steps, *(one.steps for one in self.questions)) for step in part]
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -73,6 +81,7 @@ class Trace:
             trace.steps = [step for step in trace.steps if step.rule in rules]
             own = (replace(one, steps=[step for step in one.steps if step.rule in rules]) for one in trace.questions)
             trace.questions = [one for one in own if one.steps]
+            trace.edits = [one for one in self.edits if any(map(one.concerns, rules))]
             if not verb:
                 trace.verbs, trace.answers = [], []
             if not trace.steps and not trace.questions:
@@ -97,11 +106,15 @@ class Tracer:
 
     def traces(self, history: History) -> list[Trace]:
         """Return a trace for each result. If the rules fail, it shows the steps that led there."""
-        if isinstance(self.subject, Labeller):
-            return [_labelled(self.subject, history)]
+        traces = [_labelled(self.subject, history)] if isinstance(self.subject, Labeller) else self._results(history)
+        for trace in traces:
+            trace.edits = edits(self.rules, {step.rule for step in trace.all_steps})
+        return traces
+
+    def _results(self, history: History) -> list[Trace]:
         run, traces = history.run, []
         try:
-            for _ in self.subject.resume(run, self.strategy):
+            for _ in self.rules.resume(run, self.strategy):
                 traces.append(_trace(run, run.steps))
                 if len(traces) == MAX_RESULTS:
                     break
@@ -163,9 +176,10 @@ def _labelled(labeller: Labeller, history: History) -> Trace:
         return _failed(run, history.error)
     trace = _trace(run, run.steps)
     if early := list(takewhile(lambda step: step.stage in (_INPUT, STAGES[0]), trace.steps)):
-        extra = {rule.name for rule in labeller.rules.extra_rules}
+        own, fired = {rule.name for rule in labeller.rules.extra_rules}, {step.rule for step in early}
+        own.update(name for one in edits(labeller.rules, fired) for name in fired if one.concerns(name))
         trace.normalized = _after(early, trace)
-        trace.folded = [step.number for step in early if step.stage != _INPUT and step.rule not in extra]
+        trace.folded = [step.number for step in early if step.stage != _INPUT and step.rule not in own]
     verbs = analysis.predicates(labeller.settings.labels)
     trace.verbs = trace_verbs(labeller, analysis, sentence)
     trace.answers = trace_answers(history, sentence, (verb.clause for verb in verbs), trace.folded)

@@ -20,6 +20,7 @@ from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, mentions
 from grewpy_srl.language.renaming import as_written
 from grewpy_srl.language.tree import Tree
+from grewpy_srl.workbench.edits import Edit, edits_of
 from grewpy_srl.workbench.history import History, restart, start
 from grewpy_srl.workbench.steps import Naming, StepTrace, word_id
 from grewpy_srl.workbench.trace import MAX_RESULTS, Trace, Tracer
@@ -67,6 +68,7 @@ class Explanation:
     near: list[NearMatch] = field(default_factory=list)
     about: dict[str, Any] | None = None
     """For a sieve, the phrase that the question is about."""
+    edits: list[Edit] = field(default_factory=list)
 
 
 def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: str | None = None) -> list[Explanation]:
@@ -75,7 +77,7 @@ def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: st
     A sieve has an explanation for each question that it is run on.
     """
     rules, ids = tracer.rules, trace.words_named(word) if word else None
-    blank = Explanation(rule.name, rule.at.file.path, rule.at.line, "")
+    blank = Explanation(rule.name, rule.at.file.path, rule.at.line, "", edits=edits_of(rules, rule.name))
     if rule.name in rules.disabled:
         return [replace(blank, summary="it is disabled")]
     if not (history.sentence and rule.name in rules.reachable(SIEVES) - rules.reachable(tracer.strategy)):
@@ -94,6 +96,15 @@ def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: st
             found.append(_explained(about, search, own.steps, run, rules.resume(run, question.strategy)))
     summary = f"it is a sieve, and no question of its kind is about this {'word' if word else 'sentence'}"
     return found or [replace(blank, summary=summary)]
+
+
+def explain_removed(rules: RuleSet, name: str) -> list[Explanation]:
+    """Return an explanation for each rule of this name that is no longer there."""
+    removed = (one for one in rules.tree.changes.made if one.change.kind == "remove" and f".{name}." in f".{one.name}.")
+    return [
+        Explanation(full, at.file.path, at.line, "it is not run", edits=edits_of(rules, full))
+        for _, full, at in removed
+    ]
 
 
 def _with_rows(labeller: Labeller, run: Run) -> Iterator[Run]:

@@ -306,6 +306,55 @@ def test_the_outline_has_what_rules_share_and_their_cases(editor, uri):
     assert [one["name"] for one in symbols[3]["children"]] == ["early", "else"]
 
 
+CHANGING = """\
+amend rule control.subject { without { V [lemma=promise] } }
+remove rule syntax.control.rank.alone
+words subject_control { swear }
+package syntax { strat mine { Onf(control.subject) } }
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("amend rule ‸", {"syntax.control.object", "syntax.control.rank", "syntax.control.rank.predicative"}),
+        ("replace rule syntax.con‸", {"syntax.control.object"}),
+        ("remove package ‸", {"syntax.control"}),
+        ("remove ‸", {"rule", "class"}),
+        ("amend ‸", {"rule"}),
+        ("amend rule control.object { wi‸", {"without", "commands", "case"}),
+        ("amend rule control.object { without { V -[‸", {"deep:subj"}),
+    ],
+)
+def test_completion_of_changes(editor, uri, typed, offered):
+    assert offered <= {item["label"] for item in editor.at("completion", uri, CHANGING + typed)}
+
+
+@pytest.mark.parametrize(
+    ("word", "said", "lines"),
+    [
+        ("rule control.sub‸ject", "syntax.control.subject is amended at", [0]),
+        ("(control.sub‸ject", "X -[deep:subj]-> S", [0]),
+        ("rank.al‸one", "syntax.control.rank.alone is removed at", [1]),
+        ("subject_con‸trol", "Declared in", [2]),
+    ],
+)
+def test_a_change_leads_to_the_rule_and_back(editor, uri, word, said, lines):
+    text = CHANGING.replace(word.replace("‸", ""), word, 1)
+    assert said in editor.at("hover", uri, text)["contents"]["value"]
+    first, *others = editor.at("definition", uri, text)
+    assert first["uri"].endswith("rules/syntax/control.grs")
+    assert [(one["uri"], one["range"]["start"]["line"]) for one in others] == [(uri, line) for line in lines]
+
+
+def test_changes_are_checked_and_additions_noted(editor, uri):
+    editor.type(uri, text := CHANGING.replace("rank.alone", "rank.alon"))
+    error, note = editor.shown(uri)
+    assert (marked(text, error), error["severity"]) == ("syntax.control.rank.alon", 1)
+    assert (marked(text, note), note["severity"]) == ("subject_control", 3)
+    assert "changes syntax.control.subject" in note["message"]
+
+
 def test_the_glossary_has_the_names_of_the_tree_and_of_the_stages():
     assert {"deep:subj", "slot:obj2", "Marker", "EventStatus", "status:cue", "nsubj", "lemma"} <= glossary().keys()
 

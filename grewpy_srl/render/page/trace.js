@@ -7,6 +7,10 @@ const named = (id) => `${forms.get(String(id))}(${id})`;
 const key = (arc) => JSON.stringify([arc.source, arc.label, arc.target]);
 const faint = (...parts) => html("span", {class: "faint"}, parts);
 const phrase = (one) => one.text + (one.sent_id && one.sent_id !== trace.sent_id ? ` [${one.sent_id}]` : "");
+const concerns = (edit, rule) => [rule, rule.replace(/\.[^.]*$/, "")].includes(edit.rule);
+const editsOf = (rule) => trace.edits.filter((edit) => concerns(edit, rule));
+const edited = (edit) => html("span", {class: "edited"}, `${edit.what} at ${edit.file}:${edit.line}`);
+const mark = (rule) => editsOf(rule).length ? html("span", {class: "edited"}, " (changed)") : [];
 // A long name may break after a full stop.
 const dotted = (name) => name.split(/(?<=\.)/).map((part) => [part, html("wbr", {})]);
 
@@ -53,6 +57,7 @@ function stepDetails(step) {
   return html("article", {},
     html("h2", {}, dotted(step.rule)),
     html("p", {class: "faint"}, step.file && `${step.file}:${step.line}`),
+    editsOf(step.rule).map((edit) => html("p", {}, edited(edit))),
     html("p", {}, Object.entries(step.bound).map(([name, id]) => `${name} = ${named(id)}`).join(", ")),
     step.removed.map(edge("−", "removed")),
     step.added.map(edge("+", "added")),
@@ -65,7 +70,7 @@ function stepDetails(step) {
 
 function chain(rules) {
   return html("p", {class: "chain"}, Object.entries(rules).map(([name, number], index) => {
-    const button = html("button", {}, dotted(name.slice(name.indexOf(".") + 1)));
+    const button = html("button", {}, dotted(name.slice(name.indexOf(".") + 1)), mark(name));
     button.onclick = () => show(views.findIndex((view) => view.step?.number === number));
     return [index ? " → " : "", button];
   }));
@@ -93,7 +98,14 @@ function answerDetails() {
     }
   }
   trace.verbs.forEach((verb, index) => articles[index].append(verbDetails(verb)));
-  return articles;
+  return [articles, idleEdits()];
+}
+
+// A change that keeps a rule from firing leaves no step to show it at.
+function idleEdits() {
+  const idle = trace.edits.filter((edit) => !views.some(({step}) => step && concerns(edit, step.rule)));
+  return idle.length ? html("article", {}, html("h2", {}, "Changed rules with no step here"),
+    idle.map((edit) => html("p", {}, dotted(edit.rule), " ", edited(edit)))) : [];
 }
 
 function questionDetails(question) {
@@ -114,7 +126,7 @@ function addView(place, caption, label, details, picture, step) {
 
 function addStep(place, step, picture, context = () => []) {
   const words = Object.values(step.bound).slice(0, 2).map(named).join(" ");
-  const label = [faint(`${step.number} `), dotted(step.rule.replace(/^discourse\./, "")), " ", faint(words)];
+  const label = [faint(`${step.number} `), dotted(step.rule.replace(/^discourse\./, "")), mark(step.rule), " ", faint(words)];
   addView(place, `Step ${step.number}`, label, () => [stepDetails(step), context()], picture, step);
 }
 
@@ -131,7 +143,7 @@ function listViews() {
     addView(fold, "Input", "Input", hint, () => sentenceAfter(0));
     early.forEach((step, index) => addStep(fold, step, () => sentenceAfter(index + 1, true)));
   }
-  addView(list, "Tree", early.length ? "Tree, after normalize" : "Tree", hint, () => sentenceAfter(early.length));
+  addView(list, "Tree", early.length ? "Tree, after normalize" : "Tree", () => [hint(), idleEdits()], () => sentenceAfter(early.length));
   trace.steps.forEach((step, index) => {
     if (index < early.length) return;
     if (step.stage !== trace.steps[index - 1]?.stage) list.append(html("h3", {}, step.stage));

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grewpy_srl.graph.features import COLUMN_FEATURES
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.language.builder import ARITY
-from grewpy_srl.language.tree import Package
+from grewpy_srl.language.packages import Package
 from grewpy_srl.workbench import known
 from grewpy_srl.workbench.editing.cursor import Kind, Word
 from grewpy_srl.workbench.editing.glossary import explain, glossary
@@ -21,7 +21,9 @@ _BLOCKS = "pattern with without global commands"
 _CLASS_PARTS = "members roles frame class prefer remove only means"
 _KEYWORDS = {
     "package": "rule package strat words labels pattern or table include import "
-    "class amend remove define sense numbers",
+    "class amend replace remove define sense numbers",
+    "replace": "rule",
+    "remove": "rule package class",
     "rule": f"{_BLOCKS} case else",
     "case": _BLOCKS,
     "else": _BLOCKS,
@@ -76,6 +78,8 @@ def _names(word: Word, index: Index) -> Iterable[str]:
             return [*index.features, *COLUMN_FEATURES, *known.VALUES, *((v.CLASS, v.SENSE) if index.labeller else ())]
         case Kind.ROLE, _:
             return index.roles
+        case Kind.CLASS, "package" if word.at.file.text[: word.at.start].rstrip().endswith("amend"):
+            return ["rule", *(one.name for one in index.classes)]
         case (Kind.CLASS, _) | (Kind.VALUE, v.CLASS):
             return [one.name for one in index.classes]
         case Kind.VALUE, "upos":
@@ -84,6 +88,8 @@ def _names(word: Word, index: Index) -> Iterable[str]:
             return [*index.values.get(feature, ()), *known.VALUES.get(feature, ())]
         case Kind.RULE, "leaves":
             return [name.rpartition(".")[2] for name in index.rules.names]
+        case Kind.RULE, "rule" | "package" as keyword:
+            return index.changeable(keyword)
         case Kind.RULE, _:
             return [*ARITY, "Empty", *_visible(index.package_at(word.at), index)]
     return ()

@@ -25,6 +25,8 @@ class Kind(Enum):
     CLASS = auto()
     VERB = auto()
     RULE = auto()
+    DECLARED = auto()
+    """A rule or a case, in its own heading."""
 
 
 class Word(NamedTuple):
@@ -33,7 +35,8 @@ class Word(NamedTuple):
     kind: Kind
     at: Place
     owner: str = ""
-    """The feature of a value; what stands before the dot of a feature; the `-[` before a set; else the block."""
+    """The feature of a value; what stands before the dot of a feature; the `-[` before a set; the keyword before the
+    name in a change; else the block."""
 
     @property
     def set_kind(self) -> str:
@@ -57,6 +60,9 @@ _CONTEXTS = [
     (Kind.NOTHING, _CLAUSES, r"\w \s* \( [\w\s,'$-]*", ""),
     (Kind.FEATURE, _CLAUSES, r"[\[,] \s* !? \s*", _NAME),
     (Kind.VALUE, _CLAUSES, _VALUE, _NAME),
+    (Kind.RULE, "package", r"\b(?:amend|replace|remove) \s+ (?P<owner>rule|package) \s+", _DOTTED),
+    (Kind.DECLARED, "package rule", r"\b(?:rule|case) [ ]+", _NAME),
+    (Kind.KEYWORD, "package", r"\b(?P<owner>replace|remove) [ ]+", r"\w*"),
     (Kind.CLASS, "", r"\b(?:amend|class) \s+ (?:[\w.'-]+ \s*\|\s*)*", _DOTTED),
     (Kind.ROLE, "frame", r"\b[A-Z]+\.", _NAME),
     (Kind.ROLE, "roles", r"(?: [{,] \s* | :.*[ ] )", _NAME),
@@ -71,7 +77,7 @@ _CONTEXTS = [
 ]
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|%.*')
 _NAMED_BLOCKS = "rule|case|strat|package|class|amend|words|labels|pattern|define|sense|numbers"
-_BRACE = re.compile(rf"\b({_NAMED_BLOCKS})[ \t][^{{}}\n]*\s*\{{|\b(\w+)\s*\{{|[{{}}]")
+_BRACE = re.compile(rf"\b(?!amend\s+rule\s+\w)({_NAMED_BLOCKS})[ \t][^{{}}\n]*\s*\{{|\b(\w+)\s*\{{|[{{}}]")
 _LOOK_BACK = 400
 
 

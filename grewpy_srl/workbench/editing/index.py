@@ -9,7 +9,7 @@ from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.vocabulary import ROLE
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import all_clauses, feature_tests
-from grewpy_srl.language.tree import Package
+from grewpy_srl.language.packages import Package
 from grewpy_srl.workbench.effects import features_made, labels_made
 
 
@@ -38,6 +38,25 @@ class Index:
             and one.at.start <= at.start
         ]
         return max(strats, key=lambda pair: pair[1].at.start)[0] if strats else self.rules.tree.root
+
+    def changeable(self, keyword: str) -> list[str]:
+        """Return the full names of the rules and their cases, or of the packages."""
+        tree = self.rules.tree
+        packages = {holder.path_of(one.name): one for holder, one in tree.root.walk() if isinstance(one, Package)}
+        changed = {one.name for one in tree.changes.made}
+        if keyword == "package":
+            return [name for name, one in packages.items() if not one.rule and name not in changed]
+        return [*self.rules.rules, *changed, *(name for name, one in packages.items() if one.rule)]
+
+    def rules_at(self, at: s.Place) -> list[str]:
+        """Return the changed rules that a heading names: that of a change, or the rule's own."""
+        here = (
+            name
+            for change, name, was_at in self.rules.tree.changes.made
+            for place in (change.name_at, was_at._replace(end=was_at.start + was_at.text.index("{")))
+            if place.file.text == at.file.text and place.start <= at.start <= place.end
+        )
+        return list(dict.fromkeys(here))
 
     def _add(self, rule: Rule) -> None:
         config = self.rules.config

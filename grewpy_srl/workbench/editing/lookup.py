@@ -10,8 +10,9 @@ from grewpy_srl.engine import Rule
 from grewpy_srl.errors import RuleError
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.language import syntax as s
+from grewpy_srl.language.changes import Made
 from grewpy_srl.language.loader import Loader
-from grewpy_srl.language.tree import Package
+from grewpy_srl.language.packages import Package
 from grewpy_srl.workbench.editing.cursor import Kind, Word
 from grewpy_srl.workbench.editing.glossary import explain
 from grewpy_srl.workbench.editing.index import Index
@@ -44,8 +45,10 @@ def definitions(word: Word, index: Index) -> list[s.Place]:
             return [verb_class.at]
         case Kind.VERB if lexicon:
             return [member.at for _, member in lexicon.entries(name) if member.lemma == name]
-        case Kind.RULE:
-            return _declarations(word, index)
+        case Kind.RULE | Kind.DECLARED:
+            places = [at for name in _changed(word, index) for at in _history(name, index)]
+            places = [*(() if places and word.owner == "rule" else _declarations(word, index)), *places]
+            return list(dict.fromkeys(places))
     return []
 
 
@@ -63,15 +66,35 @@ def _makers(word: Word, index: Index) -> list[Rule]:
     return list(dict.fromkeys(makers.get(word.at.text, ())))
 
 
+def _changed(word: Word, index: Index) -> list[str]:
+    """Return the full names that a word stands for, as far as it takes to find their changes."""
+    found = word.kind == Kind.RULE and index.package_at(word.at).find(word.at.text)
+    return index.rules_at(word.at) or ([found[0].path_of(found[1].name)] if found else [])
+
+
+def _changes(name: str, index: Index) -> list[Made]:
+    """Return the changes to a rule and its cases, or to a case and its rule."""
+    made = index.rules.tree.changes.made
+    return [one for one in made if one.name in (name, name.rpartition(".")[0]) or one.name.rpartition(".")[0] == name]
+
+
+def _history(name: str, index: Index) -> list[s.Place]:
+    """Return where a changed rule was first written, and then each change."""
+    made = _changes(name, index)
+    return [*[one.was_at for one in made if one.name == name][:1], *(one.change.at for one in made)]
+
+
 def _declarations(word: Word, index: Index) -> list[s.Place]:
     """A package has no one place, since files add to it: its members stand for it."""
+    if word.kind == Kind.DECLARED:
+        return []
     if found := index.package_at(word.at).find(word.at.text):
         if isinstance(found[1], Package) and found[1].rule:
             return [found[1].rule.value.at]
         members = [one for _, one in found[1].walk()] if isinstance(found[1], Package) else [found[1]]
         return [one.at for one in members if not isinstance(one, Package)]
     with suppress(RuleError):
-        return [rule.at for rule in index.rules.rules_named(word.at.text)] if word.owner == "leaves" else []
+        return [rule.at for rule in index.rules.rules_named(word.at.text)] if word.owner != "strat" else []
     return []
 
 
@@ -87,12 +110,19 @@ def _paragraphs(word: Word, index: Index) -> Iterator[str]:
             yield from explain(name)
         case Kind.SET if _set(word, index) in index.rules.shared.sets.members:
             yield from map(_comment, definitions(word, index))
+            yield _parts(definitions(word, index))
             yield _listed(sorted(index.rules.shared.sets.members[_set(word, index)]), _WORDS_SHOWN)
         case Kind.TABLE if table := index.rules.shared.tables.get(name):
-            yield from _declared(definitions(word, index))
+            yield from (*_declared(definitions(word, index)), _parts(definitions(word, index)))
             yield f"{len(table.rows):,} row(s) of " + _listed(table.fields, _WORDS_SHOWN)
         case Kind.PATTERN:
-            yield from _declared(definitions(word, index))
+            yield from (*_declared(definitions(word, index)), _parts(definitions(word, index)))
+        case Kind.RULE | Kind.DECLARED if made := [
+            one for own in _changed(word, index) for one in _changes(own, index)
+        ]:
+            for change, full, _ in made[:_RULES_SHOWN]:
+                yield _plain(f"{full} is {change.done} at {change.at}")
+            yield from _declared(definitions(word, index)[:_RULES_SHOWN])
         case Kind.RULE if len(places := definitions(word, index)) == 1:
             yield from _declared(places)
         case Kind.CLASS if labeller and (verb_class := labeller.lexicon.get(name)):
@@ -105,6 +135,10 @@ def _paragraphs(word: Word, index: Index) -> Iterator[str]:
                     borrowed = f", borrowed from {_plain(entry['borrowed_from'])}" if entry["borrowed_from"] else ""
                     roles = ", ".join(role.partition(" ")[0] for role in entry["roles"])
                     yield f"**{_plain(entry['class'])}** ({entry['prior']:.0%}{borrowed}): {_plain(roles)}"
+
+
+def _parts(places: list[s.Place]) -> str:
+    return "Declared in " + _listed(list(map(str, places)), _RULES_SHOWN) if len(places) > 1 else ""
 
 
 def _declared(places: list[s.Place]) -> Iterator[str]:

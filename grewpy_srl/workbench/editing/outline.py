@@ -50,6 +50,9 @@ def _heading(one: s.Declaration) -> Heading:
             return Heading(one.keyword, one.name, one.at)
         case s.Rule():
             return Heading("rule", one.name, one.at, tuple(Heading("case", case.name, case.at) for case in one.cases))
+        case s.RuleChange():
+            cases = one.body.cases if one.body else ()
+            return Heading(one.keyword, one.name, one.at, tuple(Heading("case", case.name, case.at) for case in cases))
         case s.WordSet():
             return Heading(one.keyword, one.name, one.at)
     return Heading({s.Strat: "strat", s.NamedPattern: "pattern", s.LexiconPart: "table"}[type(one)], one.name, one.at)
