@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from grewpy_srl.engine import runtime, safety
-from grewpy_srl.engine.code import Code
+from grewpy_srl.engine.code import Code, Program
 from grewpy_srl.engine.conditions import Conditions
 from grewpy_srl.engine.pattern import Binding, Pattern
 from grewpy_srl.graph import Graph
@@ -23,8 +23,8 @@ def fields_read(commands: Sequence[s.Command]) -> list[s.Field]:
 
 def compile_commands(
     commands: Sequence[s.Command], pattern: Pattern, cells: Sequence[s.Field], safe: bool = False
-) -> Perform:
-    """Return a function of a graph, a match, and a value for each of the lexicon fields in `cells`.
+) -> Program:
+    """Compile a function of a graph, a match, and a value for each of the lexicon fields in `cells`.
 
     If it is `safe`, a command with nothing to do fails.
     """
@@ -32,7 +32,7 @@ def compile_commands(
     lines = [pattern.unpack(compiler.conditions)]
     for command, following in zip(commands, [*commands[1:], None], strict=False):
         lines += compiler.lines(command, following)
-    return compiler.code.function(["m", "cells"], lines)
+    return compiler.code.program(["m", "cells"], lines)
 
 
 class _Compiler:

@@ -98,6 +98,8 @@ class Conditions:
         if isinstance(expected, s.Field) and self.scope.is_table(expected.owner):
             return self._narrow(expected, test.negated, subject)
         value = self.value(subject)
+        if expected is None and owner in self.scope.nodes and owner not in METADATA and test.name != "__id__":
+            return f"{constant(test.name)} {'not in' if test.negated else 'in'} F[{self.variables[owner]}]"
         if expected is None:
             return f"{value} is None" if test.negated else f"{value} is not None"
         if isinstance(expected, s.Regex):
@@ -121,9 +123,13 @@ class Conditions:
             if isinstance(other, s.Regex):
                 other = frozenset(filter(runtime.regex_test(other), table.index(column.name)))
             agreeing = f"{variable}.rows_with({constant(column.name)}, {constant(other)})"
-        if negated or column.owner in self.rows:
+        if negated and column.owner not in self.rows and not isinstance(other, s.Field):
+            agreeing = f"{variable}.rows_without({constant(column.name)}, {constant(other)})"
+        elif not negated and column.owner in self.rows:
+            agreeing = f"frozenset({self.rows[column.owner]}).intersection({agreeing})"
+        elif negated:
             before = self.rows.get(column.owner) or f"{variable}.every_row"
-            agreeing = f"frozenset({before}).{'difference' if negated else 'intersection'}({agreeing})"
+            agreeing = f"frozenset({before}).difference({agreeing})"
         after = self.rows[column.owner] = self.code.fresh("r")
         return f"{guard}({after} := {agreeing})"
 

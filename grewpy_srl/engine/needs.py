@@ -16,7 +16,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
@@ -67,7 +67,7 @@ class Needs:
         self.config = config
         self.bits: dict[Rule, int] = {}
         self.lowest = 0
-        self.of_lone_words = self.of_features = 0
+        self.of_lone_words = 0
         self._sources, self._targets = _WordTests(), _WordTests()  # A lone word is tested as a target.
         self.by_label = LabelBits(config)
         self.features: dict[str, _FeatureTests] = {}
@@ -77,7 +77,7 @@ class Needs:
             own = list(_needs_of(rule.pattern.request, rule.pattern.scope, {}))
             self.bits[rule] = bit << len(own)
             for offset, need in enumerate(own):
-                self._add(need, bit << offset, self.bits[rule])
+                self._add(need, bit << offset)
             bit = self.bits[rule] << 1
         self.all = self.bits_of(self.bits) - self.lowest  # Subtracting fills every bit below each rule's own.
         self.lemmas = _one_of_each_kind(self._sources.close(), self._targets.close())
@@ -91,10 +91,9 @@ class Needs:
         """Return the bits that stand for some rules."""
         return sum({self.bits[rule] for rule in rules})
 
-    def _add(self, need: Word | EdgeNeed | FeatureNeed, bit: int, rule_bit: int) -> None:
+    def _add(self, need: Word | EdgeNeed | FeatureNeed, bit: int) -> None:
         if isinstance(need, FeatureNeed):
-            self.of_features |= bit
-            self.features.setdefault(need.name, _FeatureTests()).add(need.values, bit, rule_bit)
+            self.features.setdefault(need.name, _FeatureTests()).add(need.values, bit)
         elif isinstance(need, EdgeNeed):
             self.by_label.add(need.label, bit)
             self._sources.add(need.source, bit)
@@ -127,24 +126,19 @@ class Readiness:
             if of_label := needs.by_label[label]:
                 for source, target in pairs:
                     met |= of_label & words[source][0] & words[target][1]
-        # Only rules whose other needs are met make it worth reading a feature's values.
-        hopeful = (met | needs.of_features) + needs.lowest
-        for name in needs.features and set().union(*graph.features.values()).intersection(needs.features):
+        nodes = graph.features.values()
+        for name in needs.features and needs.features.keys() & set().union(*nodes):
             feature = needs.features[name]
             met |= feature.any_value
-            if hopeful & feature.rules:
-                for own in graph.features.values():
-                    if own.get(name) in feature.by_value:
-                        met |= feature.by_value[own[name]]
-            else:
-                met |= feature.all
+            for value in feature.by_value and feature.by_value.keys() & set(map(dict.get, nodes, repeat(name))):
+                met |= feature.by_value[value]
         return met
 
-    def note_changes(self, mark: int) -> None:
-        """Add the needs that the changes since a mark in the journal meet."""
+    def note_changes(self, mark: int) -> bool:
+        """Add the needs that the changes since a mark in the journal meet. Say whether any is new."""
         needs, words, met = self._needs, self._words, self._met
         if met is needs.all:
-            return
+            return False
         for kind, name, node, other in self._graph.journal[mark:]:
             if kind == LINK:
                 if of_label := needs.by_label[name]:
@@ -152,9 +146,13 @@ class Readiness:
             elif kind == CREATE or (name in _WORD_FEATURES and kind in (GAIN, LOSE)):
                 met |= self._note_word(node)
             elif kind == GAIN and (feature := needs.features.get(name)):
-                met |= feature.any_value | feature.by_value.get(other, 0)
-        if met is not self._met:
-            self._met, self.rules = met, met + needs.lowest
+                met |= feature.any_value
+                if other in feature.by_value:
+                    met |= feature.by_value[other]
+        if met == self._met:
+            return False
+        self._met, self.rules = met, met + needs.lowest
+        return True
 
     def _note_word(self, node: int) -> int:
         """Return the needs that a new or changed word and its edges meet, whatever is at their other ends."""
@@ -175,20 +173,16 @@ class Readiness:
 
 @dataclass
 class _FeatureTests:
-    """The needs for one feature, and the rules that ask for a particular value."""
+    """The needs for one feature."""
 
-    all: int = 0
     any_value: int = 0
     by_value: dict[str | None, int] = field(default_factory=dict)
-    rules: int = 0
 
-    def add(self, values: frozenset[str] | None, bit: int, rule_bit: int) -> None:
-        self.all |= bit
+    def add(self, values: frozenset[str] | None, bit: int) -> None:
         if values is None:
             self.any_value |= bit
         for value in values or ():
             self.by_value[value] = self.by_value.get(value, 0) | bit
-            self.rules |= rule_bit
 
 
 class _WordTests:

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Literal
 
-from grewpy_srl.cache import cached
 from grewpy_srl.engine import runtime
 from grewpy_srl.engine.code import Code, Program
 from grewpy_srl.engine.conditions import Conditions
 from grewpy_srl.engine.plan import Loop, Planner
 from grewpy_srl.graph import Config, Graph
 from grewpy_srl.language import syntax as s
-from grewpy_srl.language.names import Scope, declared_nodes
+from grewpy_srl.language.names import Scope, declared_nodes, mentions
 from grewpy_srl.language.tables import Table
 
-# The nodes, in the order in which Grew binds them; the label of each named edge; the rows left of each lexicon.
-# So the greatest binding is the match that Grew finds first, whatever plan found them.
+# The nodes, in the order in which Grew binds them; the label of each named edge; the rows left of each lexicon
+# that the `pattern` blocks test. So the greatest binding is the match that Grew finds first, whatever plan found them.
 Binding = tuple[Any, ...]
 
 # Rewriting often needs only the first match, so a pattern with more than the greater of these is searched part by part.
@@ -33,31 +32,28 @@ class Pattern:
         config: Config,
         tables: Mapping[str, Table] | None = None,
         given: Sequence[str] = (),
-        cache_key: tuple[str, str] | None = None,
     ) -> None:
-        """`given` names nodes that the caller of `search` binds. `cache_key` is a name and a content for `cached`."""
-        self.request, self.config, self.given, self.cache_key = request, config, given, cache_key
+        """`given` names nodes that the caller of `search` binds."""
+        self.request, self.config, self.given = request, config, given
         self.scope = Scope(tables or {}, list(given)).extended(request.clauses)
         self.nodes = grew_order(request.clauses, self.scope.nodes)[0]
         self.names = [*self.nodes, *self.scope.edges]
+        self.tested = tables_tested(request.clauses, self.scope)
         self._variants: dict[tuple[str, ...], Pattern] = {}
 
     @cached_property
     def search(self) -> Callable[..., list[Binding]]:
         """Return all the matches in a graph, in no particular order."""
         code = Code()
-        return self._compile(code, f"if len(found) > {runtime.MAX_MATCHES}: {code.call(self._refuse)}").function(
-            self.scope.tables.values()
-        )
+        guard = f"if len(found) > {runtime.MAX_MATCHES}: {code.call(self._refuse)}"
+        return self.search_program(code, guard).function(self.scope.tables.values())
 
     @cached_property
     def search_if_few(self) -> Callable[..., list[Binding] | Literal[True]]:
         """The same, but it stops with True if there are too many to list."""
         if len(self.given) == len(self.nodes):
             return self.search
-        guard = f"if {FEW_MATCHES} < len(found) > {FEW_MATCHES_PER_WORD} * len(F): return True"
-        make = partial(self._compile, Code(), guard)
-        return (cached(*self.cache_key, make) if self.cache_key else make()).function(self.scope.tables.values())
+        return self.search_program(Code(), unless_too_many()).function(self.scope.tables.values())
 
     def batches(self, graph: Graph) -> Iterator[list[Binding]]:
         """Yield all the matches in sorted lists, from the list that ends in Grew's first match.
@@ -90,30 +86,25 @@ class Pattern:
         for node in sorted(graph.features.keys() - taken, reverse=True):
             yield from narrower._batches(graph, (*nodes, node))
 
-    def _compile(self, code: Code, guard: str) -> Program:
+    def search_program(self, code: Code, guard: str) -> Program:
         """Compile the search. `guard` runs after each match, where loops can multiply them."""
         conditions = Conditions(code, self.config, self.scope, {name: code.fresh("n") for name in self.given})
         planner = Planner(conditions, self.request.clauses, self.request.filters)
-        parts = [conditions.variables[name] for name in self.names]
-        for name in self.scope.tables:
-            parts.append(f"frozenset({conditions.rows.get(name) or conditions.table(name) + '.every_row'})")
-        keep = [f"found.append(({''.join(part + ', ' for part in parts)}))"]
-        if sum(isinstance(step, Loop) for step in planner.steps) > 1:
-            keep.append(guard)
-        lines = [line + " found" if line.endswith(": return") else line for line in planner.lines(keep, ["found"])]
-        return code.program(planner.given, ["found = []", *lines, "return found"])
+        return search_program(planner, [f"found.append({binding_of(conditions, self.request.clauses)})"], guard)
 
     @cached_property
     def holds(self) -> Callable[[Graph, Binding], object]:
         """Say whether an earlier match still is one."""
+        return self.holds_program().function(self.scope.tables.values())
+
+    def holds_program(self) -> Program:
         code = Code()
         conditions = Conditions(code, self.config, self.scope)
         unpacking = self.unpack(conditions)
         earlier, conditions.rows = conditions.rows, {}
         planner = Planner(conditions, self.request.clauses, self.request.filters)
         same_rows = " and ".join(f"frozenset({rows}) == {earlier[name]}" for name, rows in conditions.rows.items())
-        program = code.program(["m"], [unpacking, *planner.lines([f"return {same_rows or True}"])])
-        return program.function(self.scope.tables.values())
+        return code.program(["m"], [unpacking, *planner.lines([f"return {same_rows or True}"])])
 
     def reader(self, field: s.Field) -> Callable[[Graph, Binding], str | None]:
         """Return a function that reads a feature of a match's node or edge."""
@@ -123,8 +114,35 @@ class Pattern:
     def unpack(self, conditions: Conditions) -> str:
         """Give each part of the binding `m` a variable, and return the line that fills them."""
         conditions.variables.update({name: conditions.code.fresh("v") for name in self.names})
-        conditions.rows.update({name: conditions.code.fresh("r") for name in self.scope.tables})
+        conditions.rows.update({name: conditions.code.fresh("r") for name in self.tested})
         return f"[{', '.join([*conditions.variables.values(), *conditions.rows.values()])}] = m"
+
+
+def unless_too_many() -> str:
+    """Return the line that stops a search with True once it has too many matches to list."""
+    return f"if {FEW_MATCHES} < len(found) > {FEW_MATCHES_PER_WORD} * len(F): return True"
+
+
+def tables_tested(clauses: Sequence[s.Clause], scope: Scope) -> list[str]:
+    """Return the lexicons whose rows a match of these clauses holds."""
+    names = (name for clause in clauses for name in mentions(clause, scope)) if scope.tables else ()
+    return sorted(set(filter(scope.is_table, names)))
+
+
+def binding_of(conditions: Conditions, clauses: Sequence[s.Clause]) -> str:
+    """Return the expression for a match of these clauses, once all of them are planned."""
+    scope = conditions.scope
+    parts = [conditions.variables[name] for name in (*grew_order(clauses, scope.nodes)[0], *scope.edges)]
+    parts += (f"frozenset({conditions.rows[name]})" for name in tables_tested(clauses, scope))
+    return f"({''.join(part + ', ' for part in parts)})"
+
+
+def search_program(planner: Planner, keep: list[str], guard: str) -> Program:
+    """Compile a function that returns what the lines `keep` add to `found` for each match."""
+    is_nested = sum(isinstance(step, Loop) for step in planner.steps) > 1
+    lines = planner.lines([*keep, guard] if is_nested else keep, ["found"])
+    lines = [line + " found" if line.endswith(": return") else line for line in lines]
+    return planner.code.program(planner.given, ["found = []", *lines, "return found"])
 
 
 def grew_order(clauses: Sequence[s.Clause], nodes: Sequence[str]) -> tuple[list[str], list[s.Clause]]:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
-from grewpy_srl.cache import Deferred, Memo
+from grewpy_srl.cache import Deferred, Memo, cached
+from grewpy_srl.engine.cases import search_of_cases, tables_of_cases
+from grewpy_srl.engine.code import Code, Program
 from grewpy_srl.engine.commands import Perform, compile_commands, fields_read
-from grewpy_srl.engine.pattern import Binding, Pattern
+from grewpy_srl.engine.pattern import Binding, Pattern, unless_too_many
 from grewpy_srl.engine.runtime import MAX_MATCHES
 from grewpy_srl.engine.triggers import Trigger, changes, concerns, effect_triggers, match_triggers
 from grewpy_srl.graph import Config, Graph
@@ -28,6 +31,9 @@ class Rule:
         self._cache_key: tuple[str, str] | None = None
         check_commands(syntax.commands, check_request(syntax.request, self.tables))
         self.cells = [field for field in fields_read(syntax.commands) if self.pattern.scope.is_table(field.owner)]
+        self._tested = self.pattern.tested
+        self.cases = tuple(name.removesuffix(syntax.name) + one.name for one in (syntax.whole or syntax).cases)
+        """If this is the last case of a rule, the names of them all."""
         self.has_commands = bool(syntax.commands)
         self.adds_nodes = any(isinstance(c, s.NodeCommand) and c.kind == "add_node" for c in syntax.commands)
         # A safe rule that leaves its match standing must be tried again, and fail.
@@ -48,12 +54,47 @@ class Rule:
 
     @cached_property
     def pattern(self) -> Pattern:
-        return Pattern(self.syntax.request, self.config, self.tables, cache_key=self._cache_key)
+        return Pattern(self.syntax.request, self.config, self.tables)
 
     def keep_search(self, name: str, content: str) -> None:
-        """Have the compiled search cached on disk."""
+        """Have its functions cached on disk, so that a later run need not even unpickle its syntax."""
         self._cache_key = name, content
         vars(self).pop("pattern", None)
+
+    @cached_property
+    def search(self) -> Callable[[Graph], list[Binding] | Literal[True]]:
+        """Return the matches in no particular order, or True if there are too many to list."""
+        return self._program("search", lambda: self.pattern.search_program(Code(), unless_too_many())).function(
+            self.tables.values()
+        )
+
+    @cached_property
+    def search_cases(self) -> Callable[[Graph], list[tuple[int, Binding]] | Literal[True]]:
+        """Of a last case: the same for all the cases, each match after its case's rank."""
+        tables = tables_of_cases(self.tables)
+        program = self._program("cases", lambda: search_of_cases(self.syntax.whole or self.syntax, self.config, tables))
+        return program.function(tables.values())
+
+    @cached_property
+    def holds(self) -> Callable[[Graph, Binding], object]:
+        """Say whether an earlier match still is one."""
+        return self._program("holds", lambda: self.pattern.holds_program()).function(self.tables.values())
+
+    @cached_property
+    def perform(self) -> Perform:
+        """The commands, as one function."""
+        return self._program("perform", self._compile_commands).function()
+
+    def batches(self, graph: Graph) -> Iterator[list[Binding]]:
+        """Yield all the matches, as `Pattern.batches` does."""
+        found = self.search(graph)
+        return self.pattern.batches(graph) if found is True else iter([sorted(found)] if found else ())
+
+    def _compile_commands(self) -> Program:
+        return compile_commands(self.syntax.commands, self.pattern, self.cells, self.safe)
+
+    def _program(self, kind: str, make: Callable[[], Program]) -> Program:
+        return cached(f"{self._cache_key[0]} {kind}", self._cache_key[1], make) if self._cache_key else make()
 
     @cached_property
     def _triggers_of(self) -> Memo[tuple[int, str], set[Trigger]]:
@@ -63,21 +104,17 @@ class Rule:
     def _choices(self) -> Memo[tuple[frozenset[int], ...], list[tuple[str, ...]]]:
         return Memo(self._find_choices, 2000)
 
-    @cached_property
-    def perform(self) -> Perform:
-        """The commands, as one function."""
-        return compile_commands(self.syntax.commands, self.pattern, self.cells, self.safe)
-
     def choices(self, binding: Binding) -> list[tuple[str, ...]]:
         """Return the distinct values that the commands can read from the lexicons, the smallest first."""
-        return self._choices[binding[len(self.pattern.names) :]]
+        return self._choices[binding[len(binding) - len(self._tested) :]]
 
     def _find_choices(self, rows_left: tuple[frozenset[int], ...]) -> list[tuple[str, ...]]:
-        options = []
-        for (name, table), rows in zip(self.tables.items(), rows_left, strict=True):
-            cells = [cell for cell in self.cells if cell.owner == name]
+        options, left = [], dict(zip(self._tested, rows_left, strict=True))
+        for name in dict.fromkeys(cell.owner for cell in self.cells):
+            table, cells = self.tables[name], [cell for cell in self.cells if cell.owner == name]
+            rows = left.get(name, range(table.size))
             columns = [table.fields.index(cell.name) for cell in cells]
-            distinct = {tuple(table.rows[row][column] for column in columns) for row in rows} if cells else {()}
+            distinct = {tuple(table.rows[row][column] for column in columns) for row in rows}
             options.append([dict(zip(cells, values, strict=True)) for values in distinct])
         return sorted(
             tuple(next(row[cell] for row in rows if cell in row) for cell in self.cells) for rows in product(*options)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, reduce
+from itertools import filterfalse
 from operator import or_
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -48,9 +49,9 @@ class Labels(Memo[str, bool]):
     def ends(self, by_label: Mapping[str, Collection[T]]) -> Collection[T]:
         """Return what an index holds under the labels that pass, without repeats."""
         found: Collection[T] = ()
-        refused = self.refused
-        for label in by_label:
-            if label not in refused and self[label]:
+        listed = self.listed
+        for label in listed.intersection(by_label) if listed else filterfalse(self.refused.__contains__, by_label):
+            if listed or self[label]:
                 found = {*found, *by_label[label]} if found else by_label[label]
         return found
 

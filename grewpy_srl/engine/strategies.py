@@ -104,7 +104,7 @@ def _batches(rule: Rule, run: Run, mark: int) -> Iterator[list[Binding]]:
     run.rule = rule
     if run.on_visit:
         run.on_visit([rule])
-    for batch in rule.pattern.batches(run.graph):
+    for batch in rule.batches(run.graph):
         yield batch[::-1]
         run.undo(mark)
         run.rule = rule

@@ -21,7 +21,8 @@ def rules_of_cases(rule: s.Rule, numbers: Iterator[int]) -> Iterator[s.Rule]:
             cause = f"with the cases before it, this one has more than {MAX_CLAUSES} clauses"
             raise case.at.error(cause, "use a lexicon")
         commands = case.commands and case.commands + rule.commands  # A case with none stays an exception.
-        yield case._replace(request=request, commands=commands, lexicons=rule.lexicons)
+        whole = rule if case is rule.cases[-1] else None
+        yield case._replace(request=request, commands=commands, lexicons=rule.lexicons, whole=whole)
         earlier.append(s.Filter(case.at, True, own.clauses, own.filters, origin="case"))
 
 

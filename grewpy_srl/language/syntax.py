@@ -337,6 +337,8 @@ class Rule(NamedTuple):
     lexicons: tuple[LexiconPart, ...] = ()
     cases: tuple[Rule, ...] = ()
     """With these, the request is the part that they share. Loading makes a rule of each."""
+    whole: Rule | None = None
+    """Of the rule that is made of a last case: the one that has all the cases, spelled out."""
     additions: tuple[Request, ...] = ()
     """The blocks of its amendments, which are still to join the request. A loaded rule has none."""
 

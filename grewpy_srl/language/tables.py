@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property
@@ -42,6 +43,11 @@ class Table:
     def rows_with(self) -> Callable[[str, frozenset[str]], frozenset[int]]:
         """Return the numbers of the rows that have any of some values in a field."""
         return cache(lambda name, values: frozenset[int]().union(*(self.index(name).get(one, ()) for one in values)))
+
+    @cached_property
+    def rows_without(self) -> Callable[[str, frozenset[str]], frozenset[int]]:
+        """Return the numbers of the other rows."""
+        return cache(lambda name, values: self.every_row - self.rows_with(name, values))
 
     def _index(self, name: str) -> dict[str, Collection[int]]:
         """Most values have one row, and a tuple for it takes a fraction of a set's time and room."""
@@ -85,7 +91,7 @@ def _parse(parts: Sequence[LexiconPart], places: Sequence[Place]) -> Table:
                 if len(errors) == _MAX_BAD_ROWS:
                     raise_all(errors)
             else:
-                kept.append(tuple(cells[fields.index(name)] for name in names))
+                kept.append(tuple(sys.intern(cells[fields.index(name)]) for name in names))
     raise_all(errors)
     return Table(names, kept)
 

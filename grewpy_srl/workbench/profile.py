@@ -47,14 +47,10 @@ def profile(subject: Labeller | RuleSet, corpus: Iterable[Block], strategy: str 
     backward.reverse_order()
     uses = {name: RuleUse(name, str(rule.at)) for name, rule in timed.rules.items()}
     for name, rule in timed.rules.items():
-        pattern = rule.pattern
-        for owner, part in (
-            (rule, "perform"),
-            (rule, "add_matches_since"),
-            (pattern, "search_if_few"),
-            (pattern, "holds"),
-        ):
-            setattr(owner, part, _timed(getattr(owner, part), uses[name]))
+        for part in ("search", "holds", "perform", "add_matches_since"):
+            setattr(rule, part, _timed(getattr(rule, part), [uses[name]]))
+        if rule.cases:
+            rule.search_cases = _timed(rule.search_cases, [uses[case] for case in rule.cases if case in uses])
     result = Profile()
     for history in (one for document in documents_in(corpus) for one in histories(subject, document)):
         result.sentences += 1
@@ -85,11 +81,15 @@ def _facts(run: Run) -> object:
     return run.graph.features, run.graph.by_label, run.graph.word_order
 
 
-def _timed(function: Callable[..., Any], use: RuleUse) -> Callable[..., Any]:
+def _timed(function: Callable[..., Any], uses: list[RuleUse]) -> Callable[..., Any]:
+    """The cases of a rule are searched together, and share that time."""
+
     def timed(*arguments: Any) -> Any:
         start = time.perf_counter()
         result = function(*arguments)
-        use.seconds += time.perf_counter() - start
+        share = (time.perf_counter() - start) / len(uses)
+        for use in uses:
+            use.seconds += share
         return result
 
     return timed

@@ -52,9 +52,9 @@ def test_the_matches_found_in_a_long_sentence_grow_with_its_steps(chain):
     rules = RuleSet.from_text(
         "rule r { pattern { V -[conj]-> W; V -[nsubj]-> S } commands { add_edge W -[nsubj]-> S } }"
     )
-    pattern, listed = rules.rules["r"].pattern, []
-    whole = pattern.search_if_few
-    pattern.search_if_few = lambda graph: listed.append(len(found := whole(graph))) or found
+    rule, listed = rules.rules["r"], []
+    whole = rule.search
+    rule.search = lambda graph: listed.append(len(found := whole(graph))) or found
     run = next(rules.resume(Run(next(read_graphs(flat(6000, chain=chain)))), "Onf(r)"))
     assert len(run.steps) == 5999
     assert sum(listed) < 2 * len(run.steps)

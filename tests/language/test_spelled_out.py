@@ -4,6 +4,7 @@ import random
 from itertools import permutations
 from typing import NamedTuple
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import rows
@@ -144,3 +145,20 @@ def test_onf_finds_the_matches_that_its_own_steps_make(chance):
     for graph in (random_graph(chance) for _ in range(3)):
         [result] = rules.run(graph, "Onf(r)")
         assert set(edges(result)) <= added(result), text
+
+
+@settings(max_examples=100)
+@given(seeds)
+def test_cases_that_are_searched_together_take_the_steps_that_they_take_apart(chance):
+    text, _ = random_rule(chance)
+    graphs = [random_graph(chance) for _ in range(3)]
+
+    def steps(**limits):
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in limits.items():
+                patch.setattr(f"grewpy_srl.engine.{'agenda' if 'LONG' in name else 'pattern'}.{name}", value)
+            rules = loaded(text)
+            runs = [next(rules.results(graph.copy(), "Onf(r)")) for graph in graphs]
+        return [[(step.rule.name, step.binding) for step in run.steps] for run in runs]
+
+    assert steps() == steps(LONG_SENTENCE=0) == steps(FEW_MATCHES=1, FEW_MATCHES_PER_WORD=0), text
