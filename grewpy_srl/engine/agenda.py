@@ -139,7 +139,7 @@ class Agenda:
         table = defaultdict[int, int](int)
         for index, group in enumerate(self._groups):
             for rule in group:
-                table[self.needs.bits[rule].bit_length() - 1] |= 1 << index
+                table[self.needs.bits[rule.name].bit_length() - 1] |= 1 << index
         return table
 
     @cached_property

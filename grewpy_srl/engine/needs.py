@@ -65,7 +65,7 @@ class Needs:
 
     def __init__(self, rules: Iterable[Rule], config: Config) -> None:
         self.config = config
-        self.bits: dict[Rule, int] = {}
+        self.bits: dict[str, int] = {}
         self.lowest = 0
         self.of_lone_words = 0
         self._sources, self._targets = _WordTests(), _WordTests()  # A lone word is tested as a target.
@@ -75,11 +75,11 @@ class Needs:
         for rule in rules:
             self.lowest |= bit
             own = list(_needs_of(rule.pattern.request, rule.pattern.scope, {}))
-            self.bits[rule] = bit << len(own)
+            self.bits[rule.name] = bit << len(own)
             for offset, need in enumerate(own):
                 self._add(need, bit << offset)
-            bit = self.bits[rule] << 1
-        self.all = self.bits_of(self.bits) - self.lowest  # Subtracting fills every bit below each rule's own.
+            bit = self.bits[rule.name] << 1
+        self.all = sum(self.bits.values()) - self.lowest  # Subtracting fills every bit below each rule's own.
         self.lemmas = _one_of_each_kind(self._sources.close(), self._targets.close())
         """For each lemma that is asked for, one that stands for all that meet the same needs. Others are `_OTHER`."""
         for tests in (self._sources, self._targets):
@@ -89,7 +89,7 @@ class Needs:
 
     def bits_of(self, rules: Iterable[Rule]) -> int:
         """Return the bits that stand for some rules."""
-        return sum({self.bits[rule] for rule in rules})
+        return sum({self.bits[rule.name] for rule in rules})
 
     def _add(self, need: Word | EdgeNeed | FeatureNeed, bit: int) -> None:
         if isinstance(need, FeatureNeed):

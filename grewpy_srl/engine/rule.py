@@ -56,7 +56,7 @@ class Rule:
     def pattern(self) -> Pattern:
         return Pattern(self.syntax.request, self.config, self.tables)
 
-    def keep_search(self, name: str, content: str) -> None:
+    def keep_functions(self, name: str, content: str) -> None:
         """Have its functions cached on disk, so that a later run need not even unpickle its syntax."""
         self._cache_key = name, content
         vars(self).pop("pattern", None)

@@ -8,9 +8,9 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.cache import Deferred
-from grewpy_srl.engine import strategies
 from grewpy_srl.engine.commands import fields_read
-from grewpy_srl.engine.needs import Needs, Readiness
+from grewpy_srl.engine.compiler import Compiler
+from grewpy_srl.engine.needs import Readiness
 from grewpy_srl.engine.rule import Rule
 from grewpy_srl.engine.run import CountedRun, Run
 from grewpy_srl.engine.runtime import Failure
@@ -28,9 +28,6 @@ from grewpy_srl.language.tree import Tree
 
 if TYPE_CHECKING:
     from grewpy_srl.graph.network import NetworkGraph
-
-_COMBINATORS = {name: getattr(strategies, name) for name in ("Seq", "Alt", "If", "Try", "Pick", "Iter")}
-_MAX_CHAIN = 100
 
 
 class _Loaded:
@@ -58,13 +55,6 @@ class _Loaded:
                 if (name.rpartition(".")[0] if package.rule else name) not in own:
                     self.extra_rules.append(self.rules[name])
 
-    @cached_property
-    def needs(self) -> Needs:
-        return Needs(self.rules.values(), self.config)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"needs": self.needs}
-
 
 class RuleSet:
     """The rules and strategies of a rule file, with all that it includes."""
@@ -91,13 +81,13 @@ class RuleSet:
         name = f"rule set {self.path, self.extra, self.config.name, safe_commands}"
         loaded, stamp = (load(), None) if self.path.endswith(">") else self.loader.cached(name, load)
         self.tree, self.rules, self.names = loaded.tree, loaded.rules, loaded.names
+        self._cache_key = (name, stamp) if stamp else None
         if stamp:
             for rule in self.rules.values():
-                rule.keep_search(f"{name} {rule.name}", stamp)
+                rule.keep_functions(f"{name} {rule.name}", stamp)
         self.extra_rules, self._loaded = loaded.extra_rules, loaded
         self.disabled: set[str] = set()
-        self._strategies: dict[str, Strategy] = {}
-        self._building: list[str] = []
+        self._strategies: dict[str, tuple[Strategy, Compiler]] = {}
         self.switch_off(disable)
 
     @property
@@ -128,9 +118,9 @@ class RuleSet:
         if run.graph.config is not self.config:
             cause = f"the rules use the `{self.config.name}` labels and the graph `{run.graph.config.name}`"
             raise RuleError(cause, self.path, hint="read the graph with the rules' `config`")
-        compiled = self.strategy(strategy)
+        compiled, compiler = self._compiled(strategy)
         try:
-            run.ready = Readiness(self._needs, run.graph, all_met=run.on_visit is not None)
+            run.ready = Readiness(compiler.needs, run.graph, all_met=run.on_visit is not None)
             for _ in compiled.results(run) if compiled.is_function else compiled.distinct_results(run):
                 yield run
         except Failure as failure:
@@ -141,19 +131,29 @@ class RuleSet:
 
     def strategy(self, name: str) -> Strategy:
         """Return a named strategy, rule or package, or one written out such as `Onf(passive)`."""
+        return self._compiled(name)[0]
+
+    def _compiled(self, name: str) -> tuple[Strategy, Compiler]:
         if name not in self._strategies:
+            compiler = Compiler(self.rules, self.disabled, self.config, self._cache_key)
             if "(" in name or name == "Empty":
                 written = Tree(self.loader)
                 written.add(s.File("<strategy>", f"strat s {{ {name} }}"))
                 body = written.root.members["s"]
                 assert isinstance(body, s.Strat)
-                self._strategies[name] = self._compile(body.body, self.tree.root)
+                self._strategies[name] = compiler.compile(body.body, self.tree.root), compiler
             elif found := self.tree.root.find(name):
-                self._strategies[name] = self._member(*found)
+                self._strategies[name] = compiler.member(*found), compiler
             else:
                 hint = did_you_mean(name, self.names) or f"declare one, as in: strat {name} {{ Onf(my_package) }}"
                 raise RuleError(f"there is no strategy `{name}`", self.path, hint=hint)
         return self._strategies[name]
+
+    def without(self, rules: Iterable[Rule]) -> RuleSet:
+        """Return a rule set that shares its rules with this one, and has some more of them disabled."""
+        other = RuleSet.__new__(RuleSet)
+        vars(other).update(vars(self), disabled=self.disabled | {rule.name for rule in rules}, _strategies={})
+        return other
 
     def switch_off(self, names: Iterable[str], also_known: Iterable[str] = ()) -> None:
         """Disable rules and packages. `also_known` has more names that a misspelt one may be meant for."""
@@ -205,56 +205,6 @@ class RuleSet:
             if features_tested(rule.syntax.request) - (COLUMN_FEATURES - {"wordform"}):
                 return True
         return False
-
-    @property
-    def _needs(self) -> Needs:
-        return self._loaded.needs
-
-    def _member(self, package: Package, member: s.Rule | s.Strat | Package) -> Strategy:
-        name = package.path_of(member.name)
-        if isinstance(member, s.Strat):
-            if name not in self._strategies:
-                if len(self._building) > _MAX_CHAIN:
-                    raise member.at.error(f"strategies refer to one another more than {_MAX_CHAIN} levels deep")
-                self._building.append(name)
-                try:
-                    self._strategies[name] = self._compile(member.body, package)
-                except RecursionError:
-                    raise member.at.error("strategies are nested too deeply") from None
-                finally:
-                    self._building.pop()
-            return self._strategies[name]
-        names = member.rules() if isinstance(member, Package) else [name]
-        rules = [self.rules[own] for own in names if own not in self.disabled]
-        return strategies.Rules(rules, self._needs)
-
-    def _compile(self, syntax: s.Strategy, package: Package) -> Strategy:
-        if syntax.parts is None:
-            found = package.find(syntax.name)
-            if found and found[0].path_of(found[1].name) not in self._building:
-                return self._member(*found)
-            return strategies.Reference(lambda: self._member(*self.resolve(syntax, package)))
-        parts = [self._compile(part, package) for part in syntax.parts]
-        if syntax.name != "Onf":
-            combined: Strategy = _COMBINATORS[syntax.name](*parts)
-            return combined
-        if _is_empty(parts[0]):
-            raise syntax.at.error("`Onf(Empty)` would repeat an empty step for ever", "give Onf a rule or a package")
-        return strategies.Onf(parts[0], self._needs)
-
-    def resolve(self, reference: s.Strategy, package: Package) -> tuple[Package, s.Rule | s.Strat | Package]:
-        """Return what a name in a strategy stands for, and the package that holds it."""
-        found = package.find(reference.name)
-        if found is None:
-            hint = did_you_mean(reference.name, [*self.names, *package.members, "Empty"])
-            raise reference.at.error(f"unknown rule, package or strategy `{reference.name}`", hint)
-        return found
-
-
-def _is_empty(strategy: Strategy) -> bool:
-    if isinstance(strategy, strategies.Seq):
-        return all(map(_is_empty, strategy.parts))
-    return hasattr(strategy, "inner") and _is_empty(strategy.inner)
 
 
 def _rebuild(path: str, config: str, options: dict[str, Any]) -> RuleSet:

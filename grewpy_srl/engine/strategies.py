@@ -64,9 +64,13 @@ class Strategy:
 class Rules(Strategy):
     """A rule, or the rules of a package from the last to the first."""
 
-    def __init__(self, rules: list[Rule], needs: Needs) -> None:
-        self.rules, self.needs = rules, needs
-        self.bits = needs.bits_of(rules)
+    def __init__(self, rules: list[Rule], needs: Callable[[], Needs]) -> None:
+        """The `needs` are known only once the whole strategy is compiled."""
+        self.rules, self._needs = rules, needs
+
+    @cached_property
+    def bits(self) -> int:
+        return self._needs().bits_of(self.rules)
 
     def results(self, run: Run) -> States:
         mark = len(run.graph.journal)
@@ -92,7 +96,8 @@ class Rules(Strategy):
                     yield True
 
     def _ready(self, run: Run) -> list[Rule]:
-        return [rule for rule in self.rules if run.ready.rules & self.needs.bits[rule]]
+        bits = self._needs().bits
+        return [rule for rule in self.rules if run.ready.rules & bits[rule.name]]
 
     def as_rules(self) -> list[Rule]:
         return self.rules
@@ -314,14 +319,14 @@ class Iter(_Unary):
 class Onf(_Unary):
     """The one graph that is left when no step of a strategy changes anything."""
 
-    def __init__(self, inner: Strategy, needs: Needs) -> None:
+    def __init__(self, inner: Strategy, needs: Callable[[], Needs]) -> None:
         super().__init__(inner)
-        self.needs = needs
+        self._needs = needs
 
     @cached_property
     def agenda(self) -> Agenda | None:
         rules = self.as_rules()
-        return None if rules is None else Agenda(rules, self.needs)
+        return None if rules is None else Agenda(rules, self._needs())
 
     @property
     def gate(self) -> int | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from grewpy_srl.cache import Memo
 from grewpy_srl.engine.commands import fields_read
 from grewpy_srl.engine.runtime import LABELS
 from grewpy_srl.graph import Config
@@ -27,11 +28,13 @@ class Trigger(NamedTuple):
 
 
 _ANY_EDGE = Trigger(LINK, ANY_LABEL), Trigger(UNLINK, ANY_LABEL)
+_ONE_PAIR: Memo[tuple[int, str | s.LabelTest], tuple[int, str | s.LabelTest]] = Memo(lambda pair: pair)
 
 
-def changes(triggers: Iterable[Trigger], config: Config) -> set[tuple[int, str | s.LabelTest]]:
-    """Return the kind and the subject of each trigger, with one object for tests that are alike."""
-    return {(kind, one if isinstance(one, str) else LABELS[one, config].test) for kind, one, _, _ in triggers}
+def changes(triggers: Iterable[Trigger], config: Config) -> tuple[tuple[int, str | s.LabelTest], ...]:
+    """Return the kind and the subject of each trigger, with one object for pairs that are alike."""
+    pairs = {(kind, one if isinstance(one, str) else LABELS[one, config].test) for kind, one, _, _ in triggers}
+    return tuple(map(_ONE_PAIR.__getitem__, pairs))
 
 
 def concerns(subject: str | s.LabelTest, changed: str, config: Config) -> bool:

@@ -12,6 +12,7 @@ import networkx as nx
 
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.engine import Rule, RuleSet
+from grewpy_srl.engine.compiler import resolve
 from grewpy_srl.errors import Error, RuleError, did_you_mean
 from grewpy_srl.graph import CONFIGS, Block
 from grewpy_srl.graph.features import RAW_MISC
@@ -188,7 +189,7 @@ def _unknown_strategies(rules: RuleSet) -> Iterator[Error]:
         for part in strat.body.walk():
             try:
                 if part.parts is None:
-                    rules.resolve(part, package)
+                    resolve(part, package)
             except RuleError as error:
                 yield error
         try:
