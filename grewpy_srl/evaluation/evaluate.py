@@ -22,9 +22,9 @@ NONE = "(none)"
 
 def analyse(labeller: Labeller, sentence: GoldSentence, gold_arguments: bool) -> Analysis:
     if not gold_arguments:
-        return labeller.analyse(sentence.block)
+        return labeller.analyse(sentence.block, alone=True)
     supplied = {one.words[0]: [a.spans[0] for a in one.arguments if a.core] for one in sentence.predicates}
-    return labeller.analyse(sentence.block, supplied)
+    return labeller.analyse(sentence.block, supplied, alone=True)
 
 
 def score(labeller: Labeller, sentences: Iterable[GoldSentence], gold_arguments: bool = False) -> list[Score]:

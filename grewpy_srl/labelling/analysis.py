@@ -83,12 +83,12 @@ class Analyser:
         self.lemmatiser.mend(graph)
         return graph
 
-    def analyse(self, run: Run, arguments: Supplied | None = None) -> Analysis:
+    def analyse(self, run: Run, arguments: Supplied | None = None, *, alone: bool = False) -> Analysis:
         """Analyse the graph of a run. The caller can see the run's steps even if this fails."""
         graph, source = run.graph, source_of(run.graph)
         if FOREIGN in source.block.meta:
             return Analysis(run, [], list)
-        rewrite(self.pipeline.rules, run, self.pipeline.settings.strategy)
+        rewrite(self.pipeline.local_rules if alone else self.pipeline.rules, run, self.pipeline.settings.strategy)
         if v.REFUSAL in (anchor := graph.features.get(ANCHOR, {})):
             raise CorpusError(anchor[v.REFUSAL], source.block.path, source.block.line, hint=anchor.get(v.REMEDY, ""))
         last = len(source.rows)

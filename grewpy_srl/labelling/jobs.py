@@ -60,7 +60,8 @@ class _Apply:
     output: Output
 
     def __call__(self, block: Block) -> Sentence:
-        form, analysis = self.output.format, self.labeller.analyse(block)
+        form = self.output.format
+        analysis = self.labeller.analyse(block, alone=form == "conllu")
         if form == "events":
             return self.labeller.report(analysis, labels="propbank", rows=True)
         return self.labeller.report(analysis, spans=form != "conllu")
@@ -198,7 +199,7 @@ class _Observe:
     labeller: Labeller
 
     def __call__(self, block: Block) -> list[Observation]:
-        return list(observations(self.labeller, self.labeller.analyse(block)))
+        return list(observations(self.labeller, self.labeller.analyse(block, alone=True)))
 
     def skip(self, block: Block) -> list[Observation]:
         return []

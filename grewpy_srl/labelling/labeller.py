@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from grewpy_srl.corpus import collector
 from grewpy_srl.corpus.documents import Document, documents_of
 from grewpy_srl.corpus.inputs import Corpus, Inputs, PathLike
 from grewpy_srl.corpus.tasks import OnError
@@ -35,10 +36,13 @@ if TYPE_CHECKING:
     from grewpy_srl.text.parser import Parser
     from grewpy_srl.text.sources import Texts
 
+_WORDS_AHEAD = 1000
+
 
 class Labeller:
     """Labels sentences with VerbNet roles. The keyword arguments are the fields of `Settings`."""
 
+    @collector.paused()
     def __init__(self, source: Settings | Pipeline | None = None, /, **options: Any) -> None:
         if not isinstance(source, Pipeline):
             source = Pipeline(replace(source or Settings(), **options))
@@ -98,9 +102,10 @@ class Labeller:
     def label_document(
         self, trees: Document[Block], labels: Labels | None = None, *, rows: bool = False
     ) -> Document[Sentence]:
-        """Label one document of trees, as its sentences are asked for."""
+        """Label one document of trees, a little ahead of the sentences that are asked for."""
         sentences = (self.report(self.analyse(block), labels=labels, rows=rows) for block in trees if block.number)
-        return trees.holding(self.in_context(trees.holding(sentences)))
+        in_context = self.in_context(trees.holding(sentences))
+        return trees.holding(collector.in_bursts(in_context, lambda one: len(one.words), _WORDS_AHEAD))
 
     def in_context(self, document: Document[S], on_error: OnError = fail, watch: Watch | None = None) -> Iterator[S]:
         """Add to each sentence what its document tells of it. A block stands for one that was passed over."""
@@ -149,9 +154,9 @@ class Labeller:
             raise ValueError(f"label takes one sentence, and this text has {len(trees)}; use label_text")
         return trees[0]
 
-    def analyse(self, block: Block, arguments: Supplied | None = None) -> Analysis:
-        """Return the steps and the decisions for one sentence."""
-        return self.analyser.analyse(Run(self.analyser.read(block)), arguments)
+    def analyse(self, block: Block, arguments: Supplied | None = None, *, alone: bool = False) -> Analysis:
+        """Return the steps and the decisions for one sentence. `alone` is quicker, but of no use to `in_context`."""
+        return self.analyser.analyse(Run(self.analyser.read(block)), arguments, alone=alone)
 
     def report(
         self, analysis: Analysis, *, spans: bool = True, labels: Labels | None = None, rows: bool = False

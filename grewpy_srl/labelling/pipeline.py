@@ -16,7 +16,7 @@ from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.settings import MODELS, Settings
-from grewpy_srl.labelling.vocabulary import STAGES
+from grewpy_srl.labelling.vocabulary import DISCOURSE, STAGES
 from grewpy_srl.language.loader import Loader, relative_to
 from grewpy_srl.language.syntax import Class, Link
 from grewpy_srl.lexicon.classes import Lexicon
@@ -71,6 +71,14 @@ class Pipeline:
         texts = (text for _, text in sorted(self.loader.texts.items()))
         counts = json.dumps(self.model.counts, sort_keys=True)
         return digest(repr(self.settings), counts, repr(self.framenet), installation_digest(), *texts)
+
+    @cached_property
+    def local_rules(self) -> RuleSet:
+        """The rules without the stage `discourse`, unless a user has had a hand in that: its marks change no label."""
+        marking = [rule for name, rule in self.rules.rules.items() if name.startswith(f"{DISCOURSE}.")]
+        is_shipped = all(rule.at.file.path.startswith(str(self.built_in)) for rule in marking)
+        is_changed = any(name.startswith(f"{DISCOURSE}.") for _, name, _ in self.rules.tree.changes.made)
+        return self.rules.without(marking) if is_shipped and not is_changed else self.rules
 
     def _load_rules(self) -> RuleSet:
         settings = self.settings

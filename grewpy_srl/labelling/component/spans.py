@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.labelling.clauses.words import Words
-from grewpy_srl.labelling.results.objects import Date, Phrase, Predicate, Reference
+from grewpy_srl.labelling.results.objects import Date, Phrase, Predicate, Reference, to_fields
 from grewpy_srl.labelling.results.sentence import Sentence
 
 _GROUPS = ("predicates", "roles", "modifiers", "references", "dates")
@@ -57,7 +56,7 @@ def annotate(doc: Doc, sentences: Iterable[Sentence]) -> Doc:
             groups["references"].append(Place(*_characters(one.characters), one.refers_to.text, _REFERENT, referent))
         groups["dates"] += (Place(*_characters(date.characters), date.value, _DATE) for date in sentence.dates)
         for name, own in results.items():
-            own += map(asdict, getattr(sentence, name))
+            own += map(to_fields, getattr(sentence, name))
     for name, places in groups.items():
         if _is_taken(doc, name):
             warnings.warn(f"doc.spans[{name!r}] is taken, and is left as it is; see doc._.{name}", stacklevel=2)

@@ -26,7 +26,7 @@ class Phrase:
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
-        """Undo `dataclasses.asdict`, also after a round through JSON or msgpack."""
+        """Undo `to_fields`, also after a round through JSON or msgpack."""
         return cls(**_tuples(fields))
 
     def seen_from(self, sent_id: str | None) -> str:
@@ -180,7 +180,7 @@ class Predicate:
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Predicate:
-        """Undo `dataclasses.asdict`, also after a round through JSON or msgpack."""
+        """Undo `to_fields`, also after a round through JSON or msgpack."""
         predicate = cls(**_tuples(fields))
         predicate.words = list(predicate.words)
         predicate.meaning = None if predicate.meaning is None else list(predicate.meaning)
@@ -221,6 +221,16 @@ class Predicate:
         if self.meaning is not None:
             data["meaning"] = self.meaning
         return data
+
+
+def to_fields(value: Any) -> Any:
+    """Return a result as plain data. `dataclasses.asdict` gives the same, but copies each string and number."""
+    if isinstance(value, list):
+        return list(map(to_fields, value))
+    if isinstance(value, dict):
+        return {key: to_fields(part) for key, part in value.items()}
+    names = getattr(value, "__dataclass_fields__", None)
+    return value if names is None else {name: to_fields(getattr(value, name)) for name in names}
 
 
 def _tuples(fields: dict[str, Any]) -> dict[str, Any]:
