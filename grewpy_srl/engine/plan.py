@@ -16,6 +16,8 @@ from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, ment
 
 # Python compiles 20 nested loops at most; a longer plan goes on in another function.
 _MAX_LOOPS = 15
+# What it costs more to start from one end of some edges, which must be gathered, than from the edges.
+_ONE_END = 7
 
 
 class Loop(NamedTuple):
@@ -170,14 +172,17 @@ class Planner:
         """Start a new part of the pattern, from an index."""
         _, _, clause, node, values = min(self._anchors(), key=lambda anchor: anchor[:2])
         code, variable = self.code, self.code.fresh("n")
-        if isinstance(clause, s.EdgeClause) and clause.source and clause.target:
+        if isinstance(clause, s.EdgeClause) and not node and clause.source and clause.target:
             self.pending.remove(clause)
             target = code.fresh("n")
             self._sweep(f"{variable}, {target}", self._edges(clause))
             self._bind(clause.source, variable)
             self._bind(clause.target, target)
             return
-        if not isinstance(clause, s.Test):
+        if isinstance(clause, s.EdgeClause):
+            fits = self.conditions.labels(clause.test)
+            over = f"{{pair[{int(node != clause.source)}] for pair in {code.call(fits.ends, 'L')}}}"
+        elif clause is None:
             over = "F"
         elif values is None:
             over = code.call(chain.from_iterable, f"g.index({code.constant(clause.name)}).values()")
@@ -204,12 +209,18 @@ class Planner:
         clauses = chain(self.pending, *(block.clauses for block in self.filters))
         tested = Counter(node for clause in clauses for node, _ in feature_tests(clause))
         yield 100, 0, None, max((node for node in scope.nodes if node not in self.bound), key=tested.__getitem__), None
-        for index, clause in enumerate(self.pending):
+        free = [node for node in scope.nodes if node not in self.bound]
+        # What a `with` asks of a node narrows the candidates just as well, though it must still be tested.
+        implied = [(clause, block.unseen) for block in self.filters if not block.negated for clause in block.clauses]
+        for index, (clause, unseen) in enumerate([*((one, frozenset[str]()) for one in self.pending), *implied]):
             ends = set(declared_nodes(clause))
-            if isinstance(clause, s.EdgeClause) and len(ends) == 2 and not ends & self.bound.keys():
-                yield cost_of_labels(clause.test), index, clause, "", None
+            if isinstance(clause, s.EdgeClause) and not ends & self.bound.keys():
+                if len(ends) == 2 and index < len(self.pending):
+                    yield cost_of_labels(clause.test), index, clause, "", None
+                elif node := next((node for node in free if node in ends - unseen), None):
+                    yield cost_of_labels(clause.test) + _ONE_END, index, clause, node, None
             for node, test, values in required_features(clause, scope):
-                if node not in self.bound:
+                if node in free and node not in unseen:
                     yield cost_of_values(test.name, values) - tested[node] / 1e6, index, test, node, values
 
     def _edges(self, clause: s.EdgeClause) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import insort
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -98,10 +99,10 @@ class Graph:
         """Return the nodes that have a feature, by its value. The index is built when first asked for."""
         index = self._indexes.get(name)
         if index is None:
-            index = self._indexes[name] = {}
+            index = self._indexes[name] = defaultdict(list)
             for node, features in self.features.items():
                 if name in features:
-                    index.setdefault(features[name], []).append(node)
+                    index[features[name]].append(node)
         return index
 
     def link(self, source: int, label: str, target: int) -> None:
@@ -156,7 +157,7 @@ class Graph:
         if value is not None:
             features[name] = value
             if index is not None:
-                insort(index.setdefault(value, []), node)
+                insort(index[value], node)
             self.journal.append((GAIN, name, node, value))
 
     def create_node(self, node: int | None = None) -> int:
