@@ -37,7 +37,7 @@ from grewpy_srl.workbench.gaps.survey import LOW_CONFIDENCE
 @common.worker_options
 @common.scheduler_option
 def command(corpus: tuple[str, ...], draft: str | None, limit: int, output: str | None, **options: Any) -> None:
-    """Rank what the rules miss in a corpus: verbs, frames and roles."""
+    """Rank what the rules miss in a corpus: whole sentences, verbs, frames and roles."""
     labeller, parser = make_labeller(options), make_parser(options)
     how = options["jobs"], options["on_error"], options["scheduler"], options
     with ExitStack() as files:

@@ -6,6 +6,8 @@ from grewpy_srl.render.terminal import PLACE, ROLE, VERB, View, indented, text
 from grewpy_srl.workbench.gaps import Gap, Gaps
 
 _HEADINGS = {
+    "unlabelled": "Sentences with no predicate, by their first word",
+    "mistagged": "Verbs that were tagged as something else",
     "verbs": "Verbs with no class",
     "patterns": "Slots that no frame takes together",
     "arguments": "Arguments with no role",
@@ -18,7 +20,8 @@ def gaps_view(gaps: Gaps, limit: int | None) -> View:
     for kind, heading in _HEADINGS.items():
         found: list[Gap] = getattr(gaps, kind)
         if found:
-            yield text((heading, "bold"), f"  {sum(gap.count for gap in found)} use(s)")
+            unit = "sentence(s)" if kind == "unlabelled" else "use(s)"
+            yield text((heading, "bold"), f"  {sum(gap.count for gap in found)} {unit}")
             for gap in found[:limit]:
                 yield from _gap(gap)
             yield from [text(f"{'':9}and {len(found) - limit} more")] if limit and len(found) > limit else ()

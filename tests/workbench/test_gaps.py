@@ -156,3 +156,20 @@ def test_a_corpus_cannot_write_rules(labeller, parts):
     drafted = draft_rules(labeller, gaps)
     assert [one.kind for one in RuleSet.from_text(drafted).tree.lexicon] == ["amend"]
     assert drafted.replace("\n", "").isprintable()
+
+
+def test_sentences_without_a_predicate_and_mistagged_verbs(labeller, write):
+    season = "Season/NN nmod(case(with/IN) salt/NN) punct(./.)"
+    heading, list_item = "compound(Water/NN) quality/NN", 'Salt/NN punct(","/PUNCT) conj(pepper/NN) punct(./.)'
+    hovers, copular = f"{GIVE} conj(nsubj(it/PRP) hovers/hover/NNS)", "nsubj(It/PRP) cop(is/be/VBZ) water/NN"
+    trees = heading, heading, heading, season, season, list_item, hovers, copular, "3/CD punct(./.)"
+    gaps = gaps_of(labeller, *trees)
+    assert [(gap.verb, gap.count) for gap in gaps.unlabelled] == [("season", 2), ("salt", 1), ("water", 3)]
+    assert [(gap.verb, gap.slots, gap.count) for gap in gaps.mistagged] == [("season", "NOUN", 2), ("hover", "NOUN", 1)]
+    for _ in range(2):
+        run("gaps", write("a.conllu", corpus(*trees)), "-o", "gaps.txt")
+    assert "first word  6 sentence(s)" in Path("gaps.txt").read_text()
+    assert (
+        json.loads(run("gaps", "a.conllu", "--format", "json").stdout)["mistagged"][0]["examples"][0]["word"]
+        == "Season"
+    )

@@ -17,15 +17,19 @@ from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.text.parser import Parser
+from grewpy_srl.workbench.gaps.tagging import mistagged
 from grewpy_srl.workbench.gaps.usage import Filled, Usage, Use, forget_rare
 
-KINDS = VERBS, PATTERNS, ARGUMENTS, CHOICES = "verbs", "patterns", "arguments", "choices"
+KINDS = UNLABELLED, MISTAGGED, VERBS, PATTERNS, ARGUMENTS, CHOICES = (
+    "unlabelled", "mistagged", "verbs", "patterns", "arguments", "choices"
+)  # fmt: skip
 LOW_CONFIDENCE = 0.6
 _GAPS_KEPT = 50_000
 # What a listed verb shows in fewer of its uses than this is most often the parser's slip.
 _RARE = 0.02
 # A word that is this many times more often tagged as something else needs proof that it is a verb.
-_MISTAGGED = 5
+_MOSTLY_OTHER = 5
+_FEW_WORDS = 4
 _IDEAL_LENGTH, _LONGEST = 70, 300  # of an example, in characters
 
 
@@ -44,8 +48,9 @@ class Gap:
     """One thing that the rules miss, and how often."""
 
     verb: str
+    """For sentences without a predicate, their first word."""
     slots: str
-    """The pattern that no frame takes, or the slot whose role is missing or in doubt."""
+    """The pattern that no frame takes, the slot whose role is missing or in doubt, or the tag that a verb was given."""
     roles: tuple[str, ...]
     """For a choice: the role chosen, and its nearest rival."""
     verb_class: str | None
@@ -56,7 +61,7 @@ class Gap:
 
 @dataclass
 class Gaps:
-    """Four lists, each with its most frequent gap first."""
+    """Six lists, each with its most frequent gap first."""
 
     sentences: int
     predicates: int
@@ -69,6 +74,10 @@ class Gaps:
     """Arguments of listed verbs that got no role."""
     choices: list[Gap]
     """Roles that were chosen over a rival with low confidence."""
+    unlabelled: list[Gap]
+    """Sentences without a predicate."""
+    mistagged: list[Gap]
+    """Listed verbs that seem to have been tagged as something else."""
     usage: Usage = field(repr=False, compare=False)
 
     def to_dict(self, limit: int | None = None) -> dict[str, Any]:
@@ -116,8 +125,7 @@ def find_gaps(
     documents = (workers or Workers()).map_documents(_Survey(labeller), corpus, parser)
     for found in chain.from_iterable(documents):
         tally.add(found)
-    verbs, patterns, arguments, choices = map(tally.ranked, KINDS)
-    return Gaps(tally.sentences, tally.predicates, verbs, patterns, arguments, choices, tally.usage)
+    return Gaps(tally.sentences, tally.predicates, usage=tally.usage, **{kind: tally.ranked(kind) for kind in KINDS})
 
 
 class _Tally:
@@ -148,12 +156,17 @@ class _Tally:
 
     def ranked(self, kind: str) -> list[Gap]:
         keys = (key for key in self._counts if key.kind == kind and not self._is_noise(key))
-        return [self._gap(key) for key in sorted(keys, key=lambda key: (-self._counts[key], key))]
+        return [self._gap(key) for key in sorted(keys, key=self._rank)]
+
+    def _rank(self, key: _Key) -> tuple[object, ...]:
+        """Of sentences without a predicate, those of a sentence's length come before names and headings."""
+        is_short = key.kind == UNLABELLED and len(self._shown[key][0].example.sentence.split()) < _FEW_WORDS
+        return is_short, -self._counts[key], key
 
     def _is_noise(self, key: _Key) -> bool:
         if key.kind == VERBS:
-            return key.verb not in self._proven and self._other_words[key.verb] >= _MISTAGGED * self._counts[key]
-        return self._counts[key] < _RARE * self._verbs[key.verb]
+            return key.verb not in self._proven and self._other_words[key.verb] >= _MOSTLY_OTHER * self._counts[key]
+        return key.kind not in (UNLABELLED, MISTAGGED) and self._counts[key] < _RARE * self._verbs[key.verb]
 
     def _gap(self, key: _Key) -> Gap:
         shown = self._shown[key]
@@ -177,9 +190,14 @@ class _Survey:
             if predicate.kind == "verb" and (use := self._use(graph, analysed, predicate)):
                 found.uses.append(use)
                 keys = self._misses(graph, analysed) if use.verb_class else [_Key(VERBS, use.verb)]
-                found.gaps += [(key, _sighting(sentence, predicate)) for key in keys]
+                found.gaps += [(key, _sighting(sentence, predicate.id, predicate)) for key in keys]
                 if not use.verb_class and self._is_proven(use.verb, predicate):
                     found.proven.append(use.verb)
+        for word, verb, tag in mistagged(sentence, self.labeller.analyser.senses.is_listed):
+            found.gaps.append((_Key(MISTAGGED, verb, tag), _sighting(sentence, word)))
+        words = [at for at, word in enumerate(sentence.words, 1) if any(map(str.isalpha, word))]
+        if words and not sentence.predicates:
+            found.gaps.append((_Key(UNLABELLED, sentence.words[words[0] - 1].lower()), _sighting(sentence, words[0])))
         return found
 
     def skip(self, block: Block) -> _Findings:
@@ -239,12 +257,11 @@ def _is_word(lemma: str) -> bool:
     return len(lemma) > 1 and all(part.isalpha() for part in lemma.replace("-", " ").split(" "))
 
 
-def _sighting(sentence: Sentence, predicate: Predicate) -> _Sighting:
+def _sighting(sentence: Sentence, word: int, predicate: Predicate | None = None) -> _Sighting:
     """A good example shows a subject and an object, and is short: the parser then errs least."""
     text = " ".join(sentence.text.split())
-    badness = -min(2, len(predicate.arguments)), abs(len(text) - _IDEAL_LENGTH)
-    word = sentence.words[predicate.id - 1]
+    badness = -min(2, len(predicate.arguments) if predicate else 0), abs(len(text) - _IDEAL_LENGTH)
     if len(text) > _LONGEST:
-        start = max(0, predicate.id - 15)
-        text = "… " + " ".join(sentence.words[start : predicate.id + 15])[:_LONGEST] + " …"
-    return _Sighting(badness, Example(sentence.sent_id, text, word), predicate.verb_class)
+        text = "… " + " ".join(sentence.words[max(0, word - 15) : word + 15])[:_LONGEST] + " …"
+    example = Example(sentence.sent_id, text, sentence.words[word - 1])
+    return _Sighting(badness, example, predicate.verb_class if predicate else None)
