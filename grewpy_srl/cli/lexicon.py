@@ -56,7 +56,7 @@ def import_(folder: str, output: str, force: bool) -> None:
 @outputs.force_option
 @rule_options
 def wordnet(output: str, **options: Any) -> None:
-    """Make the tables of sense counts, noun features, verb forms and neighbours from NLTK's WordNet."""
+    """Make the tables of sense counts, noun features, verb forms, neighbours and compounds from NLTK's WordNet."""
     for table in (RULES / "wordnet").glob("*.tsv"):  # this is how the shipped tables are made
         allow(table)
         outputs.check("generated", options["force"], Path(output, table.name))
