@@ -21,6 +21,9 @@ from grewpy_srl.resources import GRAMMARS, RULES
 K = TypeVar("K")
 V = TypeVar("V")
 
+MAX_ENTRIES = 10_000
+"""A pipeline has about 2,000, and takes some 20 MB."""
+_ENTRY = "[0-9a-f]" * 32
 _LONG_TEXT = 200
 
 
@@ -54,11 +57,8 @@ def digest(*parts: str) -> str:
 
 def file_digest(path: str | os.PathLike[str]) -> str:
     """Return a hash of a file's content."""
-    hashed = hashlib.sha256()
-    with open(path, "rb", buffering=0) as stream:
-        while chunk := stream.read(1 << 16):  # `hashlib.file_digest` takes longer to clear its buffer.
-            hashed.update(chunk)
-    return hashed.hexdigest()
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 @cache
@@ -125,6 +125,14 @@ def store(name: str, content: str, value: object, owner: object = None) -> None:
             draft, pickled = Path(scratch, "entry"), _dumps(value, lambda part: part is owner, [owner])
             draft.write_bytes(_checksum(content, pickled) + pickled)
             draft.replace(folder / digest(name)[:32])
+
+
+def prune() -> None:
+    """If the cache has too many entries, delete the older half. Whatever is still used is made again."""
+    with suppress(OSError):
+        if (folder := cache_folder()) and len(os.listdir(folder)) > MAX_ENTRIES:
+            for entry in sorted(folder.glob(_ENTRY), key=os.path.getmtime)[: -MAX_ENTRIES // 2]:
+                entry.unlink(missing_ok=True)
 
 
 class Deferred(Generic[V]):

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from grewpy_srl.corpus.documents import Document, streamed
 from grewpy_srl.corpus.inputs import documents_in
@@ -119,10 +119,14 @@ def _pieces(document: Document[Any], cost: int) -> Iterator[tuple[Piece, int]]:
 
 
 def _joined(piece: Piece, following: Iterator[Piece]) -> Iterator[Any]:
-    yield from piece.document
-    while not piece.is_last:
+    """Each result is let go of as it is yielded, since it may hold a whole graph."""
+    while True:
+        results = cast("list[Any]", piece.document.content)
+        while results:
+            yield results.pop(0)
+        if piece.is_last:
+            return
         piece = next(following)
-        yield from piece.document
 
 
 def _in_order(submit: Submit, window: int, batches: Iterator[list[Any]]) -> Iterator[Outcome[Any]]:

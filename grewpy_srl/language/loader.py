@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from grewpy_srl.cache import digest, fetch, loading_digest, store
+from grewpy_srl.cache import digest, fetch, loading_digest, prune, store
 from grewpy_srl.errors import RuleError, did_you_mean
 from grewpy_srl.graph.blocks import Block
 from grewpy_srl.graph.reader import check_encoding
@@ -147,6 +147,7 @@ class Loader:
         digests = {path: digest(text) for path, text in self._asked.items()}
         if is_settled or all(path.startswith(str(RULES)) for path in digests):
             stamp = digest(loading_digest(), *chain(*digests.items()))
+        prune()
         store(name, loading_digest(), (digests, stamp, stamp and value), self)
         return value, stamp
 
@@ -163,15 +164,12 @@ def _beside(file: str, path: str) -> str:
 
 def _read(name: str, at: s.Place | None) -> str:
     try:
-        data = bytearray()
-        with open(name, "rb", buffering=0) as stream:  # A pipeline has hundreds of files, and text mode is slow.
-            while len(data) <= 4 * MAX_FILE_SIZE + 3 and (chunk := stream.read(1 << 16)):
-                data += chunk
+        with open(name, "rb") as stream:  # A pipeline has hundreds of files, and text mode is slow.
+            text = as_read(stream.read(4 * MAX_FILE_SIZE + 4).decode("utf-8", "surrogateescape"))
     except (OSError, ValueError) as error:
         cause = f"cannot read {name}: {getattr(error, 'strerror', error)}"
         hint = did_you_mean(Path(name).name, (other.name for other in _siblings(name)))
         raise (at.error(cause, hint) if at else RuleError(cause, hint=hint)) from None
-    text = as_read(data.decode("utf-8", "surrogateescape"))
     if len(text) > MAX_FILE_SIZE:
         raise RuleError(f"the file is longer than {MAX_FILE_SIZE:,} characters", name)
     check_encoding(Block(text, name), RuleError)

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -52,3 +53,18 @@ def test_runs_from_the_cache_give_what_the_first_gave(tmp_path, monkeypatch):
         entries.append({entry.name: entry.stat().st_mtime_ns for entry in tmp_path.iterdir()})
     assert results[0] == results[1]
     assert entries[0] == entries[1]
+
+
+def test_a_full_cache_loses_its_older_entries_and_nothing_else(tmp_path, monkeypatch, write):
+    monkeypatch.setenv("GREW_SRL_CACHE", str(folder := tmp_path / "cache"))
+    monkeypatch.setattr("grewpy_srl.cache.MAX_ENTRIES", 20)
+    for number in range(30):
+        cached(f"entry {number}", "", lambda: "kept")
+    (folder / "notes.txt").write_text("mine")
+    for file in folder.iterdir():
+        os.utime(file, (0, 0))
+    cached("latest", "", lambda: "kept")
+    RuleSet(write("main.grs", "strat main { Empty }"))
+    assert len(list(folder.iterdir())) < 20
+    assert cached("latest", "", lambda: "made again") == "kept"
+    assert (folder / "notes.txt").read_text() == "mine"
