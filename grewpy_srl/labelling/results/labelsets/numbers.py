@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.engine import RuleSet
@@ -31,6 +31,16 @@ class Numbering:
         """The ways in which the mappings may spell a role, in lower case."""
         self._places = Places(rules, definitions.roles, self._linked_numbers)
 
+    def of_modifier(self, roleset: Roleset, kind: str, slot: str | None, taken: Container[str | None]) -> str | None:
+        """Return a free number that a roleset has for this type of modifier: "stay" has one for the place."""
+        defined, functions = self.definitions.numbers.get(roleset.name, {}), self.definitions.function[kind]
+        if not defined and not functions:
+            return None
+        word = (slot or "").replace("/", ":").split(":")[1:2]  # "to" in obl:to and in obj2/to
+        numbers = [defined[key] for key in ("/".join([kind, *word]), kind) if key in defined]
+        numbers += [number for number, function in roleset.functions.items() if function in functions]
+        return next((number for number in numbers if number not in taken), None)
+
     def _numbers(self, question: Question) -> list[str | None]:
         kind, name, verb_class, participants = question
         roleset = self.propbank.get(name)
@@ -48,6 +58,7 @@ class Numbering:
         self, placed: Placed, top: str, roleset: Roleset | None, markers: Mapping[str, tuple[str, ...]]
     ) -> Iterator[tuple[int, str, float]]:
         defined = self.definitions.numbers.get(roleset.name if roleset else "", {})
+        marked = self.definitions.function["marked"]
         for index, (slot, role) in enumerate(placed.participants):
             keys = (role, f"{slot.name}/{slot.type}", slot.name) if slot else (role,)
             if number := next((defined[key] for key in keys if key in defined), None):
@@ -68,7 +79,7 @@ class Numbering:
                     yield index, number, FUNCTION
                 if placed.numbers.get(index) == number:
                     yield index, number, POSITION
-                if slot and not (oblique and self.definitions.propbank[role or ""]):
+                if slot and function not in marked and not (oblique and self.definitions.propbank[role or ""]):
                     yield index, number, LEFT_OVER
 
     def _linked_numbers(self, roleset: Roleset, role: str) -> set[str]:

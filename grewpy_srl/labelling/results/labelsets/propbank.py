@@ -24,15 +24,22 @@ class PropBankLabels:
     def relabel(self, predicate: Predicate, graph: Graph, analysed: Analysed) -> None:
         labels, (roleset, numbers) = self.definitions.propbank, self.numbered(predicate, graph, analysed)
         predicate.sense = roleset.name if roleset else analysed.cued and analysed.cued.name
+        taken, is_verb = set(numbers), predicate.kind == "verb"
+
+        def unnumbered(kind: str, slot: str | None, role: str = "") -> str | None:
+            if roleset and is_verb and (number := self.numbering.of_modifier(roleset, kind, slot, taken)):
+                taken.add(number)
+                return f"ARG{number}"
+            names = (f"{role}/{kind}", role, kind) if role else (kind or slot or "",)
+            return next(filter(None, map(labels.first, names)), None)
+
         for argument, number in zip(predicate.arguments, numbers, strict=True):
-            as_modifier = analysed.clause.modifiers.get(argument.head, "")
-            argument.label = (
-                f"ARG{number}" if number else labels.first(argument.role or "") or labels.first(as_modifier)
-            )
+            kind = analysed.clause.modifiers.get(argument.head, "")
+            argument.label = f"ARG{number}" if number else unnumbered(kind, argument.slot, argument.role or "")
         for modifier in predicate.modifiers:
             # A modal to which the rules gave a roleset is a predicate of its own.
             if modifier.type != MODAL or SENSE not in graph.features[modifier.head]:
-                modifier.label = labels.first(modifier.type)
+                modifier.label = unnumbered(modifier.type, modifier.slot)
 
     def numbered(
         self, predicate: Predicate, graph: Graph, analysed: Analysed
