@@ -37,14 +37,11 @@ class References:
         marked.mentions = {one.phrase.head: one for one in reversed(mentions)}
         pending = {}
         for mention in mentions:
-            # What stands for a later phrase, as in "In her speech, Lind ...", waits for that.
-            ahead = [*_targets(marked, mention, v.SAME), *_targets(marked, mention, v.AHEAD)]
-            later = [head for head in ahead if head > mention.phrase.head and head in marked.mentions]
-            if later:
-                pending[mention] = marked.mentions[later[0]]
+            if awaited := _awaited(marked, mention):
+                pending[mention] = awaited
             else:
                 self._resolve(marked, mention)
-            for waiting in [one for one, awaited in pending.items() if awaited is mention]:
+            for waiting in [one for one, other in pending.items() if other is mention] if pending else ():
                 del pending[waiting]
                 self._resolve(marked, waiting)
         for mention in pending:
@@ -118,7 +115,9 @@ class References:
 
     def _agreeing(self, marked: Marked, anaphor: Mention) -> Iterator[Mention]:
         """Yield the recent mentions that an anaphor could stand for, the latest first."""
-        tied, seen, found, far = _targets(marked, anaphor, v.SAME), set[Entity](), 0, 0
+        tied = marked.graph.targets[anaphor.phrase.head].get(v.SAME, ())
+        seen: set[Entity] = set()
+        found = far = 0
         reach = anaphor.features[v.ANAPHOR]
         for mention in reversed(self._recent):
             distance = anaphor.sentence - mention.sentence
@@ -151,8 +150,14 @@ def _disagreement(mention: Mention) -> str:
     return f"does not agree: it takes {pronouns}" if pronouns else "no pronoun stands for it"
 
 
-def _targets(marked: Marked, mention: Mention, label: str) -> list[int]:
-    return marked.graph.targets[mention.phrase.head].get(label, []) if v.ANAPHOR in mention.features else []
+def _awaited(marked: Marked, mention: Mention) -> Mention | None:
+    """What stands for a later phrase, as in "In her speech, Lind ...", waits for that."""
+    if v.ANAPHOR in mention.features:
+        ends = marked.graph.targets[own := mention.phrase.head]
+        for head in (*ends.get(v.SAME, ()), *ends.get(v.AHEAD, ())):
+            if head > own and head in marked.mentions:
+                return marked.mentions[head]
+    return None
 
 
 def _keys(entity: Entity) -> Iterator[str]:

@@ -180,7 +180,7 @@ class _Survey:
 
     def __call__(self, block: Block) -> _Findings:
         found = _Findings()
-        analysis = self.labeller.analyse(block)
+        analysis = self.labeller.analyse(block, alone=True)
         graph, sentence = analysis.run.graph, self.labeller.report(analysis, spans=False)
         found.sentences += 1
         verbs = {predicate.id for predicate in sentence.predicates if predicate.kind == "verb"}
