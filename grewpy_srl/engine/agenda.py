@@ -43,6 +43,7 @@ class Agenda:
         """All the cases of a rule take one bit and one search, but for a sentence that `is_long`."""
         self.rules, self.needs, self._is_long = rules[::-1], needs, is_long
         self._groups = [(rule,) for rule in self.rules] if is_long else list(_with_their_cases(self.rules))
+        self._entries = [(1 << n, one[0], one if len(one) > 1 else ()) for n, one in enumerate(self._groups)]
         self.gate = needs.bits_of(rule for rule in rules if rule.has_commands)
         self._shift = (self.gate & -self.gate or 1).bit_length() - 1  # keeps the keys below short
         self._own_bits: Memo[int, int] = Memo(self._renumbered, 300)
@@ -56,45 +57,45 @@ class Agenda:
         """Rewrite the graph of a run to its normal form."""
         if run.words >= LONG_SENTENCE and not self._is_long:
             return self._long.normalise(run)
-        graph, groups, wakes, steps, readiness = run.graph, self._groups, self._wakes, run.steps, run.ready
-        journal, unpredictable, count = graph.journal, self._unpredictable, len(groups)
+        graph, readiness, wakes = run.graph, run.ready, self._wakes
+        journal, entries, unpredictable = graph.journal, self._entries, self._unpredictable
         pending = stale = ready = self._own_bits[(readiness.rules & self.gate) >> self._shift]
-        spent, noted, watch, long = 0, len(journal), None, LongSearch(graph) if self._is_long else None
+        spent, noted, watch = 0, len(journal), None
+        long = LongSearch(graph) if self._is_long else None
         queues: dict[int, list[Any]] = {}  # each rule's matches, with the next one last
         while pending:
-            index = pending.bit_length() - 1
-            bit, group = 1 << index, groups[index]
-            rule = run.rule = group[0]
-            has_cases = len(group) > 1
+            bit, rule, cases = entries[pending.bit_length() - 1]
+            run.rule = rule
+            queue: Any
             if fresh := stale & bit:
                 stale ^= bit
-                found: Any
                 if long:
-                    found, fresh = long.queue(rule, bool(bit & spent & unpredictable)), 0
+                    queue, fresh = long.queue(rule, bool(bit & spent & unpredictable)), 0
                 else:
-                    found = rule.search_cases(graph) if has_cases else rule.search(graph)
-                if not found:
+                    queue = rule.search_cases(graph) if cases else rule.search(graph)
+                if not queue:
                     pending ^= bit
                     continue
-                if found is True:
+                if queue is True:
                     readiness.note_changes(noted)
                     return self._long.normalise(run)
                 if fresh:
-                    found.sort()
-                queues[index] = found
-            queue = queues[index]
+                    queue.sort()
+                queues[bit] = queue
+            else:
+                queue = queues[bit]
             while queue:
                 binding = match = queue.pop()
-                if has_cases:
-                    rule, binding = group[match[0]], match[1]
-                    run.rule = rule
+                if cases:
+                    rank, binding = match
+                    rule = run.rule = cases[rank]
                 if not (fresh or rule.holds(graph, binding)):
                     continue
                 mark = len(journal)
                 if not run.apply(rule, binding):
                     spent |= bit
                     continue
-                if len(steps) > UNWATCHED_STEPS:
+                if len(run.steps) > UNWATCHED_STEPS:
                     watch = watch or Watch(run)
                     watch.check()
                 if rule.revived_by is None:
@@ -104,7 +105,7 @@ class Agenda:
                 fresh, woken = 0, spent & unpredictable
                 for kind, subject, _, _ in journal[mark:]:
                     woken |= wakes[kind][subject]
-                if woken and (woken := woken & self._all | woken >> count & spent):
+                if woken and (woken := woken & self._all | woken >> len(entries) & spent):
                     if woken & ~ready:
                         if readiness.note_changes(noted):
                             ready = self._own_bits[(readiness.rules & self.gate) >> self._shift]
@@ -115,7 +116,7 @@ class Agenda:
                         break
             else:
                 if long and (batch := long.next_batch(rule)):
-                    queues[index] = batch
+                    queues[bit] = batch
                 else:
                     pending ^= bit
         if len(journal) > noted:

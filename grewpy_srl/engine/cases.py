@@ -7,12 +7,19 @@ from collections.abc import Mapping
 from grewpy_srl.engine.code import Code, Program
 from grewpy_srl.engine.conditions import Conditions
 from grewpy_srl.engine.pattern import binding_of, search_program, unless_too_many
-from grewpy_srl.engine.plan import Planner
+from grewpy_srl.engine.plan import Planner, has_anchor
 from grewpy_srl.graph import Config
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope
 from grewpy_srl.language.renaming import APART
 from grewpy_srl.language.tables import Table
+
+
+def pays_to_join(rule: s.Rule, tables: Mapping[str, Table]) -> bool:
+    """Where only the cases have anything that a search can start from, each is quicker alone."""
+    shared = rule.request.clauses
+    scope = Scope(tables_of_cases(tables)).extended(shared)
+    return has_anchor(shared, scope) or not all(case.request.clauses for case in rule.cases)
 
 
 def tables_of_cases(tables: Mapping[str, Table]) -> dict[str, Table]:

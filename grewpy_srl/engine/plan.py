@@ -18,6 +18,7 @@ from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, ment
 _MAX_LOOPS = 15
 # What it costs more to start from one end of some edges, which must be gathered, than from the edges.
 _ONE_END = 7
+_ALL_EDGES = 50
 
 
 class Loop(NamedTuple):
@@ -284,12 +285,19 @@ def required_features(clause: s.Clause, scope: Scope) -> Iterator[tuple[str, s.T
             yield node, test, expected if isinstance(expected, frozenset) else None
 
 
+def has_anchor(clauses: Sequence[s.Clause], scope: Scope) -> bool:
+    """Say whether a search for these clauses can start from fewer than all the words or all the edges."""
+    edges = (cost_of_labels(clause.test) for clause in clauses if isinstance(clause, s.EdgeClause))
+    words = (cost_of_values(test.name, values) for one in clauses for _, test, values in required_features(one, scope))
+    return any(cost < _ALL_EDGES for cost in chain(edges, words))
+
+
 def cost_of_labels(test: s.LabelTest) -> float:
     """Estimate how many edges of a sentence pass a test."""
     if test.labels and not test.negated:
         return 2 + sum(0.3 if ":" in label else 1 for label in test.labels)
     wanted = [len(atom.expected) for atom in test.atoms if isinstance(atom.expected, frozenset) and not atom.negated]
-    return 4 + min(wanted) if wanted else 12 if test.regex else 50
+    return 4 + min(wanted) if wanted else 12 if test.regex else _ALL_EDGES
 
 
 def cost_of_values(name: str, values: frozenset[str] | None) -> float:

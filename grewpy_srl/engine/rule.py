@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, Literal
 
 from grewpy_srl.cache import Deferred, Memo, cached
-from grewpy_srl.engine.cases import search_of_cases, tables_of_cases
+from grewpy_srl.engine.cases import pays_to_join, search_of_cases, tables_of_cases
 from grewpy_srl.engine.code import Code, Program
 from grewpy_srl.engine.commands import Perform, compile_commands, fields_read
 from grewpy_srl.engine.pattern import Binding, Pattern, unless_too_many
@@ -32,8 +32,9 @@ class Rule:
         check_commands(syntax.commands, check_request(syntax.request, self.tables))
         self.cells = [field for field in fields_read(syntax.commands) if self.pattern.scope.is_table(field.owner)]
         self._tested = self.pattern.tested
-        self.cases = tuple(name.removesuffix(syntax.name) + one.name for one in (syntax.whole or syntax).cases)
-        """If this is the last case of a rule, the names of them all."""
+        cases = syntax.whole.cases if syntax.whole and pays_to_join(syntax.whole, tables) else ()
+        self.cases = tuple(name.removesuffix(syntax.name) + one.name for one in cases)
+        """If this is the last of some cases that are searched together, the names of them all."""
         self.has_commands = bool(syntax.commands)
         self.adds_nodes = any(isinstance(c, s.NodeCommand) and c.kind == "add_node" for c in syntax.commands)
         # A safe rule that leaves its match standing must be tried again, and fail.

@@ -1,3 +1,4 @@
+import gc
 import json
 import pickle
 import random
@@ -7,9 +8,10 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import GIVE, SAMPLE, TOP, flat, roles, rows, tree
+from support import CAT, GIVE, SAMPLE, TOP, flat, roles, rows, tree
 
 from grewpy_srl import Corpus, Error, Labeller
+from grewpy_srl.labelling import jobs
 from grewpy_srl.workbench.samples import read_samples
 
 GAVE = {("give", "Agent", "Ann"), ("give", "Theme", "a book"), ("give", "Recipient", "to Bob")}
@@ -342,3 +344,39 @@ def test_a_root_in_capitals_does_not_make_a_tree_spacys(labeller, notation):
 )
 def test_a_verb_has_its_usual_lemma(labeller, word, lemma):
     assert label(labeller, f"nsubj(Ann/NNP) {word} obj(it/PRP)").predicates[0].lemma == lemma
+
+
+def test_the_marks_of_discourse_change_no_label(labeller):
+    for block in Corpus([SAMPLE.with_name("news.conllu"), SAMPLE.with_name("lab-notes.conllu")]):
+        whole, alone = (labeller.analyse(block, alone=one) for one in (False, True))
+        assert len(alone.run.steps) < len(whole.run.steps)
+        assert labeller.report(alone).to_conllu(deep=True) == labeller.report(whole).to_conllu(deep=True)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "package discourse { rule mine { pattern { V [Verb, !EventStatus] } commands { V.EventStatus = open } } }",
+        "amend rule discourse.mentions.ties.function { pattern { H [upos=VERB] } commands { H.EventStatus = open } }",
+    ],
+)
+def test_a_users_rule_in_discourse_runs_for_conllu_too(write, rules):
+    labeller = Labeller(extra_rules=[write("mine.grs", rules)])
+    assert "EventStatus=open" in "".join(jobs.apply(labeller, Corpus([write("cat.conllu", tree(CAT))])))
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_caller_has_the_collector_as_it_left_it(labeller, is_enabled):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        assert {gc.isenabled() for _ in labeller.label_file(SAMPLE.with_name("news.conllu"))} == {is_enabled}
+    finally:
+        gc.enable()
+
+
+def test_the_sentences_before_a_bad_one_are_yielded(labeller, write):
+    good = "# newpar\n" + tree(CAT)
+    seen = []
+    with pytest.raises(Error):
+        seen.extend(labeller.label_file(write("bad.conllu", "# newdoc\n" + good * 3 + "1\tbad\n")))
+    assert len(seen) >= 2
