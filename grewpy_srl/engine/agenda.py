@@ -33,7 +33,7 @@ from grewpy_srl.engine.runtime import LabelBits
 from grewpy_srl.graph.graph import GAIN, LINK, LOSE, UNLINK, UNPLACE
 
 # From this many words on, it pays to search only near the changes.
-LONG_SENTENCE = 300
+LONG_SENTENCE = 200
 
 
 class Agenda:
