@@ -123,7 +123,23 @@ class Analyser:
         return plain._replace(rivals=tuple(rivals)) if rivals else plain
 
     def _decide(self, graph: Graph, clause: Clause) -> Analysed:
-        senses, fillers = self.senses.of_clause(graph, clause), self.chooser.fillers(graph, clause)
+        """A modifier with no slot takes part only if the reading that wins gives it a role."""
+        senses = self.senses.of_clause(graph, clause)
+        plain = self._choose(graph, clause, senses)
+        claimed = clause.modifiers and self.matcher.claimable(graph, clause, senses)
+        while claimed:
+            wider = self._choose(graph, clause.with_slots(claimed), senses)
+            found = zip(wider.clause.heads, wider.clause.slots, wider.decision.verdicts, strict=True)
+            kept = {head: slot for head, slot, verdict in found if slot.modifier and verdict.candidates}
+            if _sense(wider) is not _sense(plain):  # Any verb can have "last week", so that tells no class.
+                kept = {head: slot for head, slot in kept.items() if slot.name.startswith(v.OBLIQUE)}
+            if kept == claimed:
+                return wider
+            claimed = kept
+        return plain
+
+    def _choose(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> Analysed:
+        fillers = self.chooser.fillers(graph, clause)
         cued = self.rolesets.cued(graph, clause, fillers)
         key = clause.lemma, senses, clause.words, clause.slots, fillers, cued
         if (decision := self._decisions.get(key)) is None:
@@ -143,6 +159,10 @@ def rewrite(rules: RuleSet, run: Run, strategy: str) -> None:
     if next(rules.resume(run, strategy), None) is None:
         cause = f"the strategy `{strategy}` has no result on {run.graph.name_in_messages}"
         raise RewriteError(cause, rules.path, hint="wrap rules that may not match in Onf(...) or Try(...)")
+
+
+def _sense(analysed: Analysed) -> Sense | None:
+    return analysed.decision.reading.sense if analysed.decision.reading else None
 
 
 def _in_order(graph: Graph, verbs: list[Analysed]) -> list[Analysed]:

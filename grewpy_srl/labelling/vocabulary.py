@@ -22,6 +22,7 @@ NEGATION, MODAL, LIGHT_NOUN = "negation", "modal", "predicate"
 # Features of a predicate, of a phrase, and of the anchor node.
 VERB, PHRASAL, PASSIVE, CLASS, SENSE = "Verb", "Phrasal", "Passive", "VerbNet", "Sense"
 NEGATED, STATUS, LIGHT = "Negated", "EventStatus", "Light"
+MARKER, PREDICATE_KIND = "Marker", "PredicateKind"
 DENIED, DETACHED, ASIDE, STRANDED, ROLES = "Denied", "Detached", "Aside", "Stranded", "Roles"
 SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
 MISC_ITEMS = CLASS, ROLES, STATUS
@@ -86,6 +87,7 @@ QUESTION_LABELS = {
 
 STATUSES = ASSERTED, NOT_SO, OPEN = "asserted", "denied", "open"
 NOUN_TAGS = "NOUN", "PROPN"
+KIND_OF_TAG = dict.fromkeys(NOUN_TAGS, "noun") | {"ADJ": "adjective"}
 
 
 class Label(NamedTuple):

@@ -35,6 +35,7 @@ class Definitions:
     preposition: Lists = field(default_factory=Lists)
     variants: Lists = field(default_factory=Lists)
     marker: Lists = field(default_factory=Lists)
+    claims: Lists = field(default_factory=Lists)
     literal: Lists = field(default_factory=Lists)
     role: Lists = field(default_factory=Lists)
     roles: Lists = field(default_factory=Lists)

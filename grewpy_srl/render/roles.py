@@ -29,7 +29,7 @@ def _title(predicate: Predicate) -> Block:
         predicate.verb_class or ("not in the lexicon" if predicate.arguments else None),
         predicate.sense,
         "passive" if predicate.voice == "passive" else None,
-        "noun" if predicate.kind == "noun" else None,
+        predicate.kind if predicate.kind != "verb" else None,
         "gapped" if predicate.gapped else None,
     ]
     return text((predicate.text, VERB), "  ", (", ".join(filter(None, about)), PLACE))

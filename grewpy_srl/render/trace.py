@@ -214,6 +214,8 @@ def _verb(verb: VerbTrace, word: Namer, every_frame: bool) -> Iterator[Renderabl
     rows.append([("slots", PLACE), _slots(verb.slots, word)])
     if verb.note:
         rows.append([("class", PLACE), (verb.note, NOTE)])
+    left = (one for one in verb.unclaimed if every_frame or one.is_own)
+    rows += ([("left out", NOTE), f"{word(one.head)} is no {one.role}: {one.reason}"] for one in left)
     yield grid(rows)
     best = list({frame.verb_class: frame for frame in reversed(verb.frames)}.values())
     shown = verb.frames if every_frame else [frame for frame in verb.frames if frame in best][:_CLASSES_SHOWN]

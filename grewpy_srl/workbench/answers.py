@@ -47,7 +47,12 @@ class _Answers:
     def of_predicate(self, predicate: Predicate, clause: Clause) -> Iterator[Answer]:
         origins, verb = self._origins, clause.verb
         own = origins.of_features(verb, (v.VERB, v.PHRASAL, v.SENSE, v.CLASS).__contains__)
-        about = predicate.verb_class, predicate.sense, "passive" if predicate.voice == "passive" else None
+        about: tuple[str | None, ...] = (
+            predicate.verb_class,
+            predicate.sense,
+            "passive" if predicate.voice == "passive" else None,
+        )
+        about += (predicate.kind if predicate.kind != "verb" else None,)
         yield Answer("predicate", predicate.id, predicate.text, "", ", ".join(filter(None, about)), self._chain(own))
 
         def part(kind: str, label: str, text: str, note: str, steps: set[int]) -> Answer:
@@ -68,7 +73,7 @@ class _Answers:
         for one in predicate.arguments:
             role = " ".join(filter(None, [one.role or one.doubt, one.label]))
             note = f"{one.source}, {one.confidence:.2f}" if one.role else ""
-            yield part("role", role, one.text, note, placed(one, v.SLOT, v.ROLE))
+            yield part("role", role, one.text, note, placed(one, v.SLOT, v.ROLE) or placed(one, v.MODIFIER))
         for other in predicate.modifiers:
             label = " ".join(filter(None, [f"({other.type})", other.label]))
             yield part("modifier", label, other.text, "", placed(other, v.MODIFIER))

@@ -72,7 +72,7 @@ class Inventory:
     def __init__(self, rules: RuleSet, lexicon: Lexicon | None, corpus: Usage | None = None) -> None:
         self.config = rules.config
         self.features = {*FEATS_NAMES, *COLUMN_FEATURES, *NUMERIC_NAMES, *known.MISC_NAMES, *v.MISC_ITEMS, v.SENSE}
-        self.features.update((*v.NUMBERING_FEATURES, *v.CHOSEN_FEATURES) if lexicon else ())
+        self.features.update((*v.NUMBERING_FEATURES, *v.CHOSEN_FEATURES, v.PREDICATE_KIND) if lexicon else ())
         penn, self.converted = _table("penn-tags.tsv"), _table("labels.tsv").index("old").keys()
         self.values = {name: set(values) for name, values in known.VALUES.items()}
         self.values |= {"upos": {*known.UNIVERSAL_TAGS, *known.OTHER_TAGS}, "xpos": set(penn.index("penn"))}

@@ -12,6 +12,7 @@ from grewpy_srl.labelling.frames.matching import BORROWED, LOOSE, MARKED
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
+from grewpy_srl.workbench.unclaimed import Unclaimed, unclaimed
 
 
 @dataclass
@@ -66,6 +67,7 @@ class VerbTrace:
     backoff: list[BackoffTrace]
     result: dict[str, Any]
     """The predicate, as in JSON Lines."""
+    unclaimed: list[Unclaimed]
 
 
 def trace_verbs(labeller: Labeller, analysis: Analysis, sentence: Sentence) -> list[VerbTrace]:
@@ -99,8 +101,9 @@ def _verb(labeller: Labeller, analysis: Analysis, verb: Analysed, predicate: Pre
     if cued:
         note = "; ".join(filter(None, [note, f"the sense is {cued.name}, by the cue `{cued.cue}`"]))
     others = [RivalTrace(other.lemma, _slots(other), reason) for other, reason in rivals]
+    left = unclaimed(labeller.analyser, analysis.run.graph, verb)
     return VerbTrace(
-        predicate.id, clause.lemma, note, _slots(clause), others, frames, backoff, predicate.to_dict(labels)
+        predicate.id, clause.lemma, note, _slots(clause), others, frames, backoff, predicate.to_dict(labels), left
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.graph import Graph
@@ -20,6 +20,8 @@ class Slot:
     """Whether it is an argument even if no frame takes it. If not, it is then a modifier."""
     key: str
     """The slot as the back-off models know it: `obj`, `obl:to/ing`."""
+    modifier: str = ""
+    """If the rules gave the phrase no slot, and this one is for a frame to claim it by: its type as a modifier."""
 
 
 def _slot(key: tuple[str, bool]) -> Slot:
@@ -27,7 +29,16 @@ def _slot(key: tuple[str, bool]) -> Slot:
     return Slot(key[0], name, kind, key[1], name if kind == v.NOMINAL else f"{name}/{kind}")
 
 
+def _modifier_slot(key: tuple[str | None, str | None, str]) -> Slot:
+    marker, tag, kind = key
+    name = v.OBLIQUE + marker if marker else ADVERB if tag in ("ADV", "ADJ") else BARE
+    return Slot(f"{v.SLOT}:{name}", name, v.NOMINAL, False, f"{v.MODIFIER}:{kind}", kind)
+
+
+# The slots of modifiers that have no preposition.
+BARE, ADVERB = "bare", "none"
 SLOTS: Memo[tuple[str, bool], Slot] = Memo(_slot)
+_MODIFIER_SLOTS: Memo[tuple[str | None, str | None, str], Slot] = Memo(_modifier_slot)
 _IS_ROLE: Memo[str, bool] = Memo(lambda label: v.LABELS[label].family == v.ROLE)
 # The family and the name of an edge that the rules add; nothing for one of the tree.
 _ADDED: Memo[str, tuple[str, str]] = Memo(
@@ -60,6 +71,17 @@ class Clause:
     cue: int
     source: int
     """The heads of the phrases that decide its status, and that name whose claim it is; or 0."""
+
+    def with_slots(self, more: dict[int, Slot]) -> Clause:
+        """Return the clause with slots for some more heads."""
+        slots = dict(sorted((dict(zip(self.heads, self.slots, strict=True)) | more).items()))
+        return replace(self, heads=tuple(slots), slots=tuple(slots.values()))
+
+
+def modifier_slot(graph: Graph, head: int, kind: str) -> Slot:
+    """Return the slot by which a frame could claim a modifier."""
+    features = graph.features[head]
+    return _MODIFIER_SLOTS[features.get(v.MARKER), features.get("upos"), kind]
 
 
 def predicates(graph: Graph, last_word: int) -> list[int]:

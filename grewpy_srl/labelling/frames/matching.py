@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress, filterfalse
 from operator import attrgetter
 
 from grewpy_srl.cache import Memo
-from grewpy_srl.labelling.clauses.clause import Clause, Slot
+from grewpy_srl.graph import Graph
+from grewpy_srl.labelling.clauses.clause import Clause, Slot, modifier_slot
+from grewpy_srl.labelling.frames.claims import Claims
 from grewpy_srl.labelling.frames.patterns import CONSTRAINTS, SHAPES, Constraint, Element, Frame, FrameCompiler, Shape
 from grewpy_srl.labelling.frames.senses import Sense
 from grewpy_srl.labelling.vocabulary import OBLIQUE, SUBJECT
@@ -33,6 +36,7 @@ class Filling:
     restriction: Constraint | None
     value: float
     literal: bool
+    element: Element
 
 
 @dataclass(slots=True)
@@ -104,7 +108,11 @@ class FrameMatcher:
         self._values = {EXACT: weights.exact, PLACE: weights.place, LOOSE: weights.loose}
         self._values |= dict.fromkeys((BORROWED, MARKED), weights.borrowed)
         self._of_sense: Memo[Sense, _ClassFrames] = Memo(self._frames_of_sense)
-        self._of_class: Memo[tuple[VerbClass, tuple[int, ...]], _ClassFrames] = Memo(self._frames_of_class)
+        self._of_class: Memo[tuple[VerbClass, tuple[int, ...], bool], _ClassFrames] = Memo(self._frames_of_class)
+        # Few clauses have a modifier that a frame claims, so the frames of all others are kept free of claims.
+        self._claims, self._claiming = Claims(definitions), Memo(partial(self._frames_of_sense, with_claims=True))
+        self._claims_of: Memo[Sense, set[Shape]] = Memo(self._find_claims)
+        self._is_claimed: Memo[tuple[tuple[Sense, ...], Slot], bool] = Memo(self._any_claims)
         self._fillings: Memo[tuple[Element, str, Constraint | None], Filling] = Memo(self._filling)
         self._best: Memo[tuple[_ClassFrames, frozenset[str], tuple[_Use, ...]], list[Fit]] = Memo(
             self._best_fits, 10_000
@@ -112,9 +120,9 @@ class FrameMatcher:
 
     def readings(self, clause: Clause, senses: tuple[Sense, ...]) -> list[Reading]:
         """Return the best frame for each way in which a class can share out its roles."""
-        readings = []
+        readings, frames = [], self._frames_for(clause)
         for sense in senses:
-            usable = self._of_sense[sense]
+            usable = frames[sense]
             for fit in self._best[usable, clause.words, tuple(map(usable.use.__getitem__, clause.slots))]:
                 readings.append(Reading(sense, fit))
         return readings
@@ -123,13 +131,34 @@ class FrameMatcher:
         """Return every frame's reading, for a trace."""
         readings: list[Reading] = []
         for sense in senses:
-            usable = self._of_sense[sense]
+            usable = self._frames_for(clause)[sense]
             fits = self._fits(usable, clause.words, tuple(usable.use[slot] for slot in clause.slots))
             readings += (Reading(sense, fit) for fit in fits)
         return readings
 
     def frames(self, sense: Sense) -> list[Frame]:
         return [one.frame for one in self._of_sense[sense].frames]
+
+    def claimable(self, graph: Graph, clause: Clause, senses: tuple[Sense, ...]) -> dict[int, Slot]:
+        """Return a slot for each modifier that has none, and that a frame of one of the senses can claim."""
+        found = {}
+        for head, kind in clause.modifiers.items():
+            if head not in clause.heads and self._is_claimed[senses, slot := modifier_slot(graph, head, kind)]:
+                found[head] = slot
+        return found
+
+    def _any_claims(self, key: tuple[tuple[Sense, ...], Slot]) -> bool:
+        senses, slot = key
+        return self._claims.are_open_to(slot) and any(
+            one.takes[slot] for sense in senses for one in self._claims_of[sense]
+        )
+
+    def _find_claims(self, sense: Sense) -> set[Shape]:
+        fillings = (one for frame in self._of_sense[sense].frames for one in frame.fillings)
+        return {claim for one in fillings if (claim := self._claims.of[one.element, one.restriction])}
+
+    def _frames_for(self, clause: Clause) -> Memo[Sense, _ClassFrames]:
+        return self._claiming if clause.modifiers and any(slot.modifier for slot in clause.slots) else self._of_sense
 
     def _best_fits(self, key: tuple[_ClassFrames, frozenset[str], tuple[_Use, ...]]) -> list[Fit]:
         fits = self._fits(*key)
@@ -174,28 +203,35 @@ class FrameMatcher:
             fits.append(Fit(frame, tuple(fillings), tuple(roles), missing, score, decisive))
         return fits
 
-    def _frames_of_sense(self, sense: Sense) -> _ClassFrames:
+    def _frames_of_sense(self, sense: Sense, with_claims: bool = False) -> _ClassFrames:
         frames = sense.verb_class.frames
         usable = tuple(index for index, frame in enumerate(frames) if not frame.only or sense.verb in frame.only)
-        return self._of_class[sense.verb_class, usable]
+        return self._of_class[sense.verb_class, usable, with_claims]
 
-    def _frames_of_class(self, key: tuple[VerbClass, tuple[int, ...]]) -> _ClassFrames:
-        verb_class, numbers = key
+    def _frames_of_class(self, key: tuple[VerbClass, tuple[int, ...], bool]) -> _ClassFrames:
+        verb_class, numbers, with_claims = key
         restrictions = {role: CONSTRAINTS[restriction] for role, restriction in verb_class.roles.items()}
 
         def filling(element: Element, how: str) -> Filling:
             return self._fillings[element, how, element.restriction or restrictions.get(element.role or "")]
 
+        def claiming(fillings: list[Filling]) -> list[Filling]:
+            """Claims go first, or "for Ann" would be the Duration in "baked it for Ann for two hours"."""
+            claims = ((one, self._claims.of[one.element, one.restriction]) for one in fillings)
+            return [replace(one, shape=claim) for one, claim in claims if claim] + fillings
+
         frames, others = [], dict[Element, None]()
         for frame in (self.compiler.compile(verb_class.frames[number]) for number in numbers):
             elements = [element for element in frame.elements if element.role]
             exact = [filling(element, PLACE if element.any_of_class else EXACT) for element in elements]
+            exact = claiming(exact) if with_claims else exact
             # A verb often has no subject in sight, and that tells nothing about its frame.
             complements = [element for element in frame.elements if element.exact.slots != (SUBJECT,)]
             required = tuple(element.role or "ADV" for element in complements if not element.optional)
             frames.append(_FrameInClass(frame, (*exact, *(filling(one, LOOSE) for one in elements)), required))
             others.update(dict.fromkeys(element for element in complements if element.role))
         borrowed = [filling(element, BORROWED) for element in others]
+        borrowed = claiming(borrowed) if with_claims else borrowed
         for role in verb_class.roles:
             if slots := self.compiler.marking(role):
                 borrowed.append(filling(Element(role, SHAPES[slots, ()], SHAPES[slots, ()], None), MARKED))
@@ -205,7 +241,7 @@ class FrameMatcher:
         element, how, restriction = key
         role, shape = element.role or "", element.loose if how == LOOSE else element.exact
         bonus = self.weights.agentive if shape.slots == (SUBJECT,) and role in self._agentive else 0.0
-        return Filling(role, how, shape, restriction, self._values[how] + bonus, element.literal)
+        return Filling(role, how, shape, restriction, self._values[how] + bonus, element.literal, element)
 
 
 def _is_settled(slot: _Use, filling: Filling | None) -> bool:

@@ -11,14 +11,13 @@ from typing import NamedTuple
 from grewpy_srl.cache import Memo
 from grewpy_srl.engine.pattern import Pattern
 from grewpy_srl.graph import UD, Graph
-from grewpy_srl.labelling.clauses.clause import Slot
+from grewpy_srl.labelling.clauses.clause import ADVERB, Slot
 from grewpy_srl.labelling.vocabulary import NOMINAL, OBJECT, OBLIQUE, SECOND_OBJECT, SLOT, SUBJECT
 from grewpy_srl.language import syntax as s
 from grewpy_srl.lexicon.definitions import Definitions
 
 _NOWHERE = s.Place(s.File("<frame>", ""), 0, 0)
 _BARE = (SUBJECT, OBJECT, SECOND_OBJECT)
-_NO_SLOT = "none"
 
 
 class Shape:
@@ -45,7 +44,7 @@ class Shape:
 
     def _takes(self, slot: Slot) -> bool:
         # A clause that could be a modifier is taken only by an element that asks for its very type.
-        if slot.name not in self.slots or not (self.types or slot.sure or slot.type == NOMINAL):
+        if slot.modifier or slot.name not in self.slots or not (self.types or slot.sure or slot.type == NOMINAL):
             return False
         return bool(self.pattern.search(_EDGES[slot.label], 0))
 
@@ -132,7 +131,7 @@ class FrameCompiler:
             if marker := marker or next(classes, None):
                 elements.append(self._marked(phrase.role, marker, types, restriction))
             else:
-                own = bare.pop(0) if bare and phrase.category != "ADV" else _NO_SLOT
+                own = bare.pop(0) if bare and phrase.category != "ADV" else ADVERB
                 # A clause is the first object when the frame's own first object is left unsaid.
                 slots = (own, OBJECT) if own == SECOND_OBJECT and NOMINAL not in types else (own,)
                 elements.append(Element(phrase.role, SHAPES[slots, types], SHAPES[(own,), ()], restriction))
@@ -177,7 +176,7 @@ class FrameCompiler:
             unwanted = self._expand("+" + sign[1:] for sign in choice if sign[0] == "-")
             found |= set.intersection(*wanted).difference(unwanted) if wanted else set()
             found.update(self._expand(word.lstrip("?") for word in choice if word[0] not in "+-"))
-        return tuple(OBLIQUE + word for word in sorted(found) or [_NO_SLOT])
+        return tuple(OBLIQUE + word for word in sorted(found) or ["none"])
 
     def _expand(self, names: Iterable[str]) -> list[str]:
         """Return the prepositions in each `+class`, and each plain preposition with its variants."""

@@ -70,12 +70,15 @@ class EventRules:
         graph.set_feature(clause.verb, v.PREDICATE, predicate.lemma)
         if reading:
             graph.set_feature(clause.verb, v.TOP_CLASS, reading.sense.verb_class.top.name.partition("-")[0])
+        # To the table, a modifier that a frame claimed is still no participant.
+        claimed = [head for head, slot in zip(clause.heads, clause.slots, strict=True) if slot.modifier]
         for one in predicate.arguments:
             if not one.continuation:
                 features = graph.features[one.head]
                 kind = self._kind[v.NOMINAL, features.get("lemma"), features.get("upos")]
                 graph.set_feature(one.head, v.NOUN_FEATURES, kind or None)
-                graph.link(clause.verb, f"{v.ARGUMENT}:{one.slot}" if one.slot else v.ARGUMENT, one.head)
+                if one.head not in claimed:
+                    graph.link(clause.verb, f"{v.ARGUMENT}:{one.slot}" if one.slot else v.ARGUMENT, one.head)
                 if one.role:
                     graph.link(clause.verb, f"{v.ROLE}:{one.role}", one.head)
 

@@ -126,7 +126,7 @@ class Predicate:
     lemma: str
     verb_class: str | None
     kind: str
-    """`verb` or `noun`."""
+    """`verb` or `noun`; with rules of one's own also `adjective`, or what they set as `PredicateKind`."""
     voice: str | None
     text: str
     words: list[int]

@@ -62,15 +62,15 @@ class Reporter:
         ids = sorted((verb, *clause.parts))
         if clause.parts:
             text, characters = " ".join(words.forms[word - 1] for word in ids), words.at((ids[0], ids[-1]))[1]
-        is_noun = features.get("upos") in v.NOUN_TAGS
+        kind = features.get(v.PREDICATE_KIND) or v.KIND_OF_TAG.get(features.get("upos", ""), "verb")
         negated = v.NEGATED in features or v.NEGATION in clause.modifiers.values()
         status = _status(graph, features, negated)
         predicate = Predicate(
             verb,
             clause.lemma,
             decision.reading.sense.verb_class.name if decision.reading else features.get(v.CLASS),
-            "noun" if is_noun else "verb",
-            None if is_noun else "passive" if v.PASSIVE in features else "active",
+            kind,
+            None if kind != "verb" else "passive" if v.PASSIVE in features else "active",
             text,
             ids,
             characters,

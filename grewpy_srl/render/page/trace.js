@@ -76,9 +76,13 @@ function chain(rules) {
   }));
 }
 
+const leftOut = (verb, isOwn) => verb.unclaimed.filter((one) => one.is_own === isOwn).map((one) =>
+  html("p", {class: "part edited"}, `${named(one.head)} is no ${one.role}: ${one.reason}.`));
+
 function verbDetails(verb) {
   return html("details", {class: "part"}, html("summary", {}, `${verb.frames.length} frames tried`),
     html("p", {}, verb.note),
+    leftOut(verb, false),
     verb.rivals.map((other) => html("p", {}, `Not read as “${other.lemma}”: ${other.reason}.`)),
     verb.backoff.map((b) => html("p", {}, `Back-off for ${named(b.head)}, ${b.model} model: ` +
       Object.entries(b.counts).map((count) => count.join(" ")).join(", "))),
@@ -97,7 +101,7 @@ function answerDetails() {
       articles.at(-1).append(html("div", {class: "part"}, line, chain(rules)));
     }
   }
-  trace.verbs.forEach((verb, index) => articles[index].append(verbDetails(verb)));
+  trace.verbs.forEach((verb, index) => articles[index].append(...leftOut(verb, true), verbDetails(verb)));
   return [articles, idleEdits()];
 }
 

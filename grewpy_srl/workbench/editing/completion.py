@@ -75,7 +75,12 @@ def _names(word: Word, index: Index) -> Iterable[str]:
             universal = known.RELATIONS & glossary().keys() if index.rules.config.name == "ud" else ()
             return [*index.labels, *universal]
         case Kind.FEATURE, _:
-            return [*index.features, *COLUMN_FEATURES, *known.VALUES, *((v.CLASS, v.SENSE) if index.labeller else ())]
+            return [
+                *index.features,
+                *COLUMN_FEATURES,
+                *known.VALUES,
+                *((v.CLASS, v.SENSE, v.PREDICATE_KIND) if index.labeller else ()),
+            ]
         case Kind.ROLE, _:
             return index.roles
         case Kind.CLASS, "package" if word.at.file.text[: word.at.start].rstrip().endswith("amend"):
