@@ -543,3 +543,10 @@ def walk(declarations: Iterable[Declaration]) -> Iterator[Declaration]:
         yield one
         if isinstance(one, Package | Class):
             yield from walk(one.declarations if isinstance(one, Package) else one.subclasses)
+
+
+def essence(part: object) -> object:
+    """Return what a clause or a block says, whatever its place."""
+    if isinstance(part, tuple):
+        return type(part), *(essence(one) for one in part if not isinstance(one, Place))
+    return part

@@ -218,7 +218,7 @@ def _shadowed(rules: RuleSet, own: list[Rule]) -> Iterator[Error]:
     packages = {rule.name.rpartition(".")[0] for rule in own}
     for rule in (one for one in reversed(rules.rules.values()) if one.name.rpartition(".")[0] in packages):
         package, request = rule.name.rpartition(".")[0], rule.syntax.request
-        twin = first_with.setdefault((package, frozenset(map(_essence, (*request.clauses, *request.filters)))), rule)
+        twin = first_with.setdefault((package, frozenset(map(s.essence, (*request.clauses, *request.filters)))), rule)
         if (
             twin is not rule
             and package
@@ -231,17 +231,10 @@ def _shadowed(rules: RuleSet, own: list[Rule]) -> Iterator[Error]:
             )
 
 
-def _essence(part: object) -> object:
-    """Return what a clause or a block says, whatever its place."""
-    if isinstance(part, tuple):
-        return type(part), *(_essence(one) for one in part if not isinstance(one, s.Place))
-    return part
-
-
 def _cases_never_reached(rules: RuleSet, own: list[Rule]) -> Iterator[Error]:
     for cases in {rule.name.rpartition(".")[0]: rules.tree.cases_beside(rule.name) for rule in own}.values():
         for earlier, case in combinations(cases, 2):
-            asked = [set(map(_essence, chain(*one.request, *one.additions))) for one in (earlier, case)]
+            asked = [set(map(s.essence, chain(*one.request, *one.additions))) for one in (earlier, case)]
             if asked[0] <= asked[1] and (
                 not earlier.request.filters or asked[0] == asked[1] or not case.request.clauses
             ):
@@ -288,9 +281,9 @@ def _contradictory(rule: Rule) -> Iterator[Finding]:
         if not nx.is_directed_acyclic_graph(order):
             yield Finding((block or rule).at.error(f"the order tests put a word before itself, {effect}"), fatal)
             return
-    stated = set(map(_essence, request.clauses))
+    stated = set(map(s.essence, request.clauses))
     for block in written:
-        if block.negated and not block.filters and stated.issuperset(map(_essence, block.clauses)):
+        if block.negated and not block.filters and stated.issuperset(map(s.essence, block.clauses)):
             yield Finding(block.at.error("this `without` only repeats the pattern, so the rule never matches"))
 
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from contextlib import contextmanager
+from grewpy_srl.labelling.discourse.questions import Question
+from grewpy_srl.workbench.blame import Blame, SieveStep
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, tee
@@ -28,10 +32,12 @@ _FIRST = (
 
 
 class Labelled(NamedTuple):
-    """A sentence as JSON Lines has it, with its rows of events; and its words."""
+    """A sentence as JSON Lines has it, with its rows of events; its words; and what it takes to tell the rules."""
 
     fields: Record
     words: Sequence[str]
+    block: Block | None = None
+    sieves: Sequence[SieveStep] = ()
 
 
 def diff(
@@ -45,7 +51,7 @@ def diff(
 ) -> Diff:
     """Label a corpus with both labellers, and group the changes. With a parser, the corpus is plain text."""
     pairs = filter(None, _Label((old, new)).run(corpus, workers, parser))
-    return compare(((before, after) for before, after in pairs), new, gold, examples)
+    return compare(((before, after) for before, after in pairs), old, new, gold, examples)
 
 
 def labels_of(labeller: Labeller, corpus: Iterable[Any], workers: Workers | None = None) -> list[Labelled | None]:
@@ -55,12 +61,13 @@ def labels_of(labeller: Labeller, corpus: Iterable[Any], workers: Workers | None
 
 def compare(
     pairs: Iterable[tuple[Labelled, Labelled]],
+    old: Labeller,
     new: Labeller,
     gold: Mapping[str, list[GoldPredicate]] | None = None,
     examples: int = 3,
 ) -> Diff:
-    """Group the changes from the first of each pair to the second, which `new` made."""
-    comparer = _Compare(new, gold or {})
+    """Group the changes from the first of each pair, which `old` made, to the second, which `new` made."""
+    comparer = _Compare(new, Blame(old, new), gold or {})
     result = Diff.of((comparer.changes(*pair) for pair in pairs), _FIRST, examples)
     if gold is not None and result.sentences and not comparer.met_gold:
         raise CorpusError("the gold file has none of the corpus's sentences", hint="they are paired by sent_id")
@@ -88,9 +95,17 @@ class _Label:
 
     def finish(self, document: Document[list[Sentence | Block]], on_error: OnError) -> Iterator[list[Labelled]]:
         copies = enumerate(tee(document, len(self.labellers)))
-        own = [self.labellers[n].in_context(document.holding(map(itemgetter(n), one)), on_error) for n, one in copies]
+        sieves = defaultdict[int, list[SieveStep]](list)
+
+        @contextmanager
+        def watch(question: Question) -> Iterator[None]:
+            yield
+            sieves[id(question.sentence)] += (SieveStep(one.rule.name, question.about.span) for one in question.run.steps)
+
+        own = [self.labellers[n].in_context(document.holding(map(itemgetter(n), one)), on_error, watch) for n, one in copies]
         for versions in zip(*own, strict=True):
-            labelled = [Labelled(_fields(one), one.words) for one in versions if isinstance(one, Sentence)]
+            sentences = (one for one in versions if isinstance(one, Sentence))
+            labelled = [Labelled(_fields(one), one.words, one.block, sieves.pop(id(one), ())) for one in sentences]
             yield labelled if len(labelled) == len(versions) else []
 
 
@@ -107,12 +122,19 @@ def _fields(sentence: Sentence) -> Record:
 @dataclass
 class _Compare:
     new: Labeller
+    blame: Blame
     gold: Mapping[str, list[GoldPredicate]]
     met_gold: bool = False
 
     def changes(self, before: Labelled, after: Labelled) -> list[tuple[Heading, Change]]:
         self.met_gold |= after.fields["sent_id"] in self.gold
-        return [self._change(one, after) for one in differences(before.fields, after.fields)]
+        found = list(differences(before.fields, after.fields))
+        changes = [self._change(one, after) for one in found]
+        if found and after.block:
+            names = self.blame.in_sentence(after.block, (before.sieves, after.sieves), found)
+            for (_, change), rules in zip(changes, names, strict=True):
+                change.old_rule, change.new_rule = rules
+        return changes
 
     def _change(self, difference: Difference, sentence: Labelled) -> tuple[Heading, Change]:
         (kind, old, new, verb, phrase), sent_id, verdict = difference, sentence.fields["sent_id"], ""

@@ -99,10 +99,12 @@ def watch_labels(
     before = labels_of(old, corpus, workers)
 
     def advance(labeller: Labeller) -> Diff:
+        nonlocal old
         after = labels_of(labeller, corpus, workers)
         pairs = [(was, now) for was, now in zip(before, after, strict=True) if was and now]
         before[:] = [now or was for was, now in zip(before, after, strict=True)]
-        return compare(pairs, labeller, gold, examples)
+        changes, old = compare(pairs, old, labeller, gold, examples), labeller
+        return changes
 
     return Watcher(
         [*filter(None, [new.rules]), *new.extra_rules],

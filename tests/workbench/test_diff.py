@@ -2,7 +2,7 @@ import copy
 import json
 
 import pytest
-from support import GIVE, SAMPLE, run, tree
+from support import GIVE, SAMPLE, STORY, run, tree
 
 from grewpy_srl import Labeller
 from grewpy_srl.workbench.diff import Labelled, compare
@@ -65,6 +65,33 @@ def test_status_source_senses_and_labels_count(write, change, expected):
     assert run("diff", "a.conllu", *change).stdout.endswith("1 of 1 sentence(s) changed\n")
 
 
+SIEVE = "remove package discourse.references"
+MOVE = "pattern { V -[obj]-> O; e: V -[obl]-> N } commands { move_edge e: O -[nmod]-> N }"
+TRIED = "nsubj(Ann/NNP) tried/try/VBD xcomp(mark(to/TO) leave/VB)"
+
+
+@pytest.mark.parametrize(
+    ("rules", "corpus", "kind", "old", "new"),
+    [
+        (MINE, CORPUS, "changed", None, "frames.r"),
+        (MINE, CORPUS, "gained", None, "give-13.1"),
+        (f"package normalize {{ rule mine {{ {MOVE} }} }}", CORPUS, "lost", None, "normalize.mine"),
+        (f"package normalize {{ rule mine {{ {MOVE} }} }}", CORPUS, "span", None, "normalize.mine"),
+        ("amend rule control.subject { without { V [lemma=try] } }", tree(TRIED), "lost", "syntax.control.subject", None),
+        ("words unnamed_control { try }", tree(TRIED), "lost", "syntax.control.subject", None),
+        ("amend give-13.1 { frame { NP.Agent V NP.Gift {to} NP.Recipient } only { give } }", CORPUS, "changed", "give-13.1-1", "give-13.1-1, frame at mine.grs:1"),
+        ("sense leave { leave.12: subj }", tree(TRIED), "sense", "sense leave.11", "sense leave.12: subj"),
+        (SIEVE, STORY, "reference", "discourse.references.", None),
+    ],
+)
+def test_each_change_names_what_is_behind_it(write, rules, corpus, kind, old, new):
+    command = "diff", write("a.conllu", corpus), "--extra-rules", write("mine.grs", rules)
+    [group] = (one for one in json.loads(run(*command, "--format", "json").stdout)["groups"] if one["kind"] == kind)
+    for found, expected in ((group["old_rules"], old), (group["new_rules"], new)):
+        assert [name[: len(expected or name)] for name in found] == ([expected] if expected else [])
+    assert (new or old) in " ".join(run(*command).stdout.split())
+
+
 def test_labels_and_meaning_are_asked_of_both_sides():
     assert groups(SAMPLE, "--labels", "propbank", "--meaning") == []
 
@@ -80,11 +107,11 @@ def test_a_change_to_any_value_is_seen_even_in_a_field_that_is_new():
         old = sentence.to_dict() | {"moods": [{"head": 1, "text": "x", "of": {"head": 2, "text": "y"}}], "tone": "dry"}
         new = copy.deepcopy(old)
         pair = Labelled(old, [*sentence.words, ""]), Labelled(new, [*sentence.words, ""])
-        assert compare([pair], labeller).changed == 0
+        assert compare([pair], labeller, labeller).changed == 0
         for holder, key in leaves(new):
             was = holder[key]
             holder[key] = was + 1 if type(was) in (int, float) else "other value"
-            assert compare([pair], labeller).changed == 1, key
+            assert compare([pair], labeller, labeller).changed == 1, key
             holder[key] = was
 
 
