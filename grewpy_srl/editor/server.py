@@ -12,11 +12,13 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import from_fs_path, to_fs_path
 
 from grewpy_srl.cache import Memo
+from grewpy_srl.editor.tokens import LEGEND, semantic_tokens
 from grewpy_srl.language.syntax import Place
+from grewpy_srl.render.lexer import GrsLexer, SamplesLexer
 from grewpy_srl.workbench.check import Finding
 from grewpy_srl.workbench.editing.cursor import Kind
 from grewpy_srl.workbench.editing.outline import Heading
-from grewpy_srl.workbench.editing.workspace import Workspace
+from grewpy_srl.workbench.editing.workspace import Workspace, is_samples
 
 # Long enough to read the messages that are waiting, so that a burst of keys is checked once.
 _PAUSE_SECONDS = 0.01
@@ -72,6 +74,7 @@ class Server(LanguageServer):
             (lsp.TEXT_DOCUMENT_HOVER, _hover, None),
             (lsp.TEXT_DOCUMENT_DEFINITION, _definition, None),
             (lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _symbols, None),
+            (lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _tokens, lsp.SemanticTokensLegend(LEGEND, [])),
         ):
             self.feature(method, options)(handler)
 
@@ -200,6 +203,13 @@ def _symbols(ls: Server, params: lsp.DocumentSymbolParams) -> list[lsp.DocumentS
         )
 
     return list(map(symbol, ls.files.outline(ls.path(params.text_document.uri))))
+
+
+def _tokens(ls: Server, params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
+    path = ls.path(params.text_document.uri)
+    lexer = SamplesLexer() if is_samples(path) else GrsLexer()
+    length = ls.workspace.position_codec.client_num_units
+    return lsp.SemanticTokens(list(semantic_tokens(ls.files.text(path), lexer, length)))
 
 
 def _markdown(text: str) -> lsp.MarkupContent:

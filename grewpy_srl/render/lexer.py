@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from pygments.lexer import RegexLexer, bygroups, words
+from pygments.lexer import RegexLexer, bygroups, using, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Whitespace
 from rich.text import Text
 
@@ -54,6 +54,25 @@ class GrsLexer(RegexLexer):
             (r"\w(?:[\w'$-]*[\w'$])?", Name),
             (r"[{}()\[\];,.]", Punctuation),
             (r".", Operator),
+        ]
+    }
+
+
+class SamplesLexer(RegexLexer):
+    """Highlights a samples file: a keyword starts each line, and a tree or some clauses may follow it."""
+
+    name = "Samples of Grew rules"
+
+    tokens: ClassVar[dict[str, list[Any]]] = {
+        "root": [
+            (r"^[ \t]*%.*", Comment.Single),
+            (r"^([ \t]*)(has|lacks)\b(.*)", bygroups(Whitespace, Keyword, using(GrsLexer))),  # type: ignore[no-untyped-call]
+            (r"^([ \t]*)(\w+)", bygroups(Whitespace, Keyword)),  # type: ignore[no-untyped-call]
+            (r'"(?:[^"\\\n]|\\.)*"', String),
+            (r'[^\s()/="]+(?=\()', Name.Label),
+            (r'/[^\s()"]*|[^\s()/="]+(?==)', Name.Attribute),
+            (r'[^\s()/="]+', Name),
+            (r"\n|.", Punctuation),
         ]
     }
 

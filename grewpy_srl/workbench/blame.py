@@ -64,7 +64,11 @@ class Blame:
     def _numbering(self) -> Names:
         """These rules run once for all predicates of one outline, so it is not known which of them fired here."""
         was, now = (
-            ", ".join(name for name in one.rules.rules if name.startswith(f"{NUMBERING}.") and self.differs[name] and name not in one.rules.disabled)
+            ", ".join(
+                name
+                for name in one.rules.rules
+                if name.startswith(f"{NUMBERING}.") and self.differs[name] and name not in one.rules.disabled
+            )
             for one in self._labellers
         )
         return was or None, now or None

@@ -27,7 +27,7 @@ class Change:
     """Of a role: `right`, `wrong` (it was right before) or `still wrong`; empty where the gold file does not say."""
     old_rule: str | None = None
     new_rule: str | None = None
-    """In a graph, the last rule on each side that touched it. For labels, the rule or the class that made the difference."""
+    """In a graph, the last rule on each side that touched it. For labels, the rule or the class behind it."""
 
 
 @dataclass

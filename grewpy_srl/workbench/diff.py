@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from contextlib import contextmanager
-from grewpy_srl.labelling.discourse.questions import Question
-from grewpy_srl.workbench.blame import Blame, SieveStep
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, tee
 from operator import itemgetter
@@ -18,9 +16,11 @@ from grewpy_srl.corpus.workers import Workers
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.evaluation.gold import GoldPredicate
 from grewpy_srl.graph import Block
+from grewpy_srl.labelling.discourse.questions import Question
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.text.parser import Parser
+from grewpy_srl.workbench.blame import Blame, SieveStep
 from grewpy_srl.workbench.changes import Change, Diff, Heading
 from grewpy_srl.workbench.fields import NO_ROLE, Difference, Record, differences, shown
 
@@ -100,9 +100,14 @@ class _Label:
         @contextmanager
         def watch(question: Question) -> Iterator[None]:
             yield
-            sieves[id(question.sentence)] += (SieveStep(one.rule.name, question.about.span) for one in question.run.steps)
+            sieves[id(question.sentence)] += (
+                SieveStep(one.rule.name, question.about.span) for one in question.run.steps
+            )
 
-        own = [self.labellers[n].in_context(document.holding(map(itemgetter(n), one)), on_error, watch) for n, one in copies]
+        own = [
+            self.labellers[n].in_context(document.holding(map(itemgetter(n), one)), on_error, watch)
+            for n, one in copies
+        ]
         for versions in zip(*own, strict=True):
             sentences = (one for one in versions if isinstance(one, Sentence))
             labelled = [Labelled(_fields(one), one.words, one.block, sieves.pop(id(one), ())) for one in sentences]

@@ -355,6 +355,26 @@ def test_changes_are_checked_and_additions_noted(editor, uri):
     assert "changes syntax.control.subject" in note["message"]
 
 
+def test_highlighting_counts_in_the_editors_units_and_keeps_to_lines(editor, uri):
+    text = '% 😀\nreplace rule a.b { pattern { X [form="😀"] -[obj]-> Y } commands { } }\n#BEGIN t\nx\n#END'
+    editor.type(uri, text)
+    data = editor.ask("textDocument/semanticTokens/full", textDocument={"uri": uri})["data"]
+    legend, line, column, found = editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"], 0, 0, {}
+    for down, right, length, kind, _ in zip(*[iter(data)] * 5, strict=True):
+        line, column = line + down, right + column * (not down)
+        ends = ({"line": line, "character": one} for one in (column, column + length))
+        found.setdefault(legend[kind], []).append(
+            marked(text, {"range": dict(zip(("start", "end"), ends, strict=True))})
+        )
+    assert found == {
+        "comment": ["% 😀"],
+        "keyword": ["replace", "rule", "pattern", "commands"],
+        "function": ["a.b"],
+        "string": ['"😀"', "#BEGIN t", "x", "#END"],
+        "type": ["obj"],
+    }
+
+
 def test_the_glossary_has_the_names_of_the_tree_and_of_the_stages():
     assert {"deep:subj", "slot:obj2", "Marker", "EventStatus", "status:cue", "nsubj", "lemma"} <= glossary().keys()
 

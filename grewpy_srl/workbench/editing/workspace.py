@@ -42,7 +42,7 @@ class Workspace:
 
     def findings(self, path: Path) -> list[Finding]:
         """Return what `check` finds in a rule file, and in other files whatever keeps it from loading."""
-        if _is_samples(path):
+        if is_samples(path):
             return []
         self._session.refresh()
         try:
@@ -88,7 +88,7 @@ class Workspace:
         """Return the declarations of a rule file, broken ones too, or the sentences of a samples file."""
         file = s.File(str(path), self.text(path))
         return (
-            outline_of_samples(file) if _is_samples(path) else outline(Loader(session=self._session).declarations(file))
+            outline_of_samples(file) if is_samples(path) else outline(Loader(session=self._session).declarations(file))
         )
 
     def _run(self, samples: Path) -> list[Finding]:
@@ -106,11 +106,11 @@ class Workspace:
         file = s.File(str(path), self.text(path))
         *above, own = file.text.split("\n")[:line]
         offset = sum(len(one) + 1 for one in above) + min(column - 1, len(own))
-        return word_at(file, offset, _is_samples(path)), offset
+        return word_at(file, offset, is_samples(path)), offset
 
     def _loaded(self, path: Path) -> Loaded:
         """Return the rules that a file is part of, or that its samples run with."""
-        rules = path.with_suffix(".grs") if _is_samples(path) else path
+        rules = path.with_suffix(".grs") if is_samples(path) else path
         if self._session.unsaved(rules) is None and not rules.exists():
             return self._built_in()
         return load_partly(entry_points([rules], self._session)[rules], self.config, self.settings, self._session)
@@ -129,5 +129,5 @@ class Workspace:
         return self._session.remembered("index", subject, lambda: Index(subject))
 
 
-def _is_samples(path: Path) -> bool:
+def is_samples(path: Path) -> bool:
     return path.suffix == ".samples"
