@@ -15,14 +15,15 @@ from grewpy_srl.engine.runtime import Failure
 from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.vocabulary import COLUMNS, SIEVES
+from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
+from grewpy_srl.labelling.vocabulary import COLUMNS, NUMBERING, SIEVES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, mentions
 from grewpy_srl.language.renaming import as_written
 from grewpy_srl.language.tree import Tree
 from grewpy_srl.workbench.edits import Edit, edits_of
 from grewpy_srl.workbench.history import History, restart, start
-from grewpy_srl.workbench.steps import Naming, StepTrace, word_id
+from grewpy_srl.workbench.steps import Naming, StepTrace, trace_steps, word_id
 from grewpy_srl.workbench.trace import MAX_RESULTS, Trace, Tracer
 
 _SHOWN, _MAX_MATCHES = 3, 50
@@ -67,7 +68,7 @@ class Explanation:
     summary: str
     near: list[NearMatch] = field(default_factory=list)
     about: dict[str, Any] | None = None
-    """For a sieve, the phrase that the question is about."""
+    """For a sieve, the phrase that the question is about; for a rule of `numbering`, the predicate."""
     edits: list[Edit] = field(default_factory=list)
 
 
@@ -80,6 +81,9 @@ def explain(tracer: Tracer, history: History, trace: Trace, rule: Rule, word: st
     blank = Explanation(rule.name, rule.at.file.path, rule.at.line, "", edits=edits_of(rules, rule.name))
     if rule.name in rules.disabled:
         return [replace(blank, summary="it is disabled")]
+    if isinstance(tracer.subject, Labeller) and rule.name in rules.reachable(f"{NUMBERING}.main"):
+        found = list(_of_numbering(tracer.subject, history, blank, rule, ids))
+        return found or [replace(blank, summary="it runs on each predicate, and there is none here")]
     if not (history.sentence and rule.name in rules.reachable(SIEVES) - rules.reachable(tracer.strategy)):
         run = start(tracer.subject, history.block)
         search = _Search(rule, ids, rules.tree, partial(word_id, run.graph), {})
@@ -105,6 +109,27 @@ def explain_removed(rules: RuleSet, name: str) -> list[Explanation]:
         Explanation(full, at.file.path, at.line, "it is not run", edits=edits_of(rules, full))
         for _, full, at in removed
     ]
+
+
+def _of_numbering(
+    labeller: Labeller, history: History, blank: Explanation, rule: Rule, ids: Collection[str] | None
+) -> Iterator[Explanation]:
+    """Such a rule sees a small graph of a predicate, and a node for its subject and each object."""
+    rules, analysis, sentence = labeller.rules, history.analysis, history.sentence
+    if not (analysis and sentence):
+        return
+    for analysed, predicate in zip(analysis.predicates(labeller.settings.labels), sentence.predicates, strict=True):
+        if ids is None or str(predicate.id) in ids:
+            labels = PropBankLabels(rules, labeller.analyser.rolesets, labeller.lexicon.definitions)
+            labels.numbered(predicate, analysis.run.graph, analysed)
+            [graph], strategy = labels.numbering.places.graphs(), labels.numbering.places.strategy
+            texts = dict.fromkeys(graph.features, predicate.text) | {node: label for _, label, node in graph.arcs()}
+            search = _Search(rule, None, rules.tree, "#{}".format, texts)
+            run, done = Run(graph.copy()), next(rules.results(graph, strategy))
+            about = replace(blank, about={"text": predicate.text, "head": predicate.id})
+            yield _explained(
+                about, search, trace_steps(graph, done.steps, search.id_of), run, rules.resume(run, strategy)
+            )
 
 
 def _with_rows(labeller: Labeller, run: Run) -> Iterator[Run]:

@@ -29,7 +29,7 @@ class Numbering:
         """A number for each participant, or None for one that the roleset has no place for."""
         self.role_names: Memo[str, set[str]] = Memo(self._role_names)
         """The ways in which the mappings may spell a role, in lower case."""
-        self._places = Places(rules, definitions.roles, self._linked_numbers)
+        self.places = Places(rules, definitions.roles, self._linked_numbers)
 
     def of_modifier(self, roleset: Roleset, kind: str, slot: str | None, taken: Container[str | None]) -> str | None:
         """Return a free number that a roleset has for this type of modifier: "stay" has one for the place."""
@@ -44,7 +44,7 @@ class Numbering:
     def _numbers(self, question: Question) -> list[str | None]:
         kind, name, verb_class, participants = question
         roleset = self.propbank.get(name)
-        placed = self._places.of(kind, roleset, participants)
+        placed = self.places.of(kind, roleset, participants)
         evidence: dict[tuple[int, str], float] = {}
         for index, number, weight in self._evidence(placed, top_number(verb_class), roleset, _markers(kind, roleset)):
             evidence[index, number] = evidence.get((index, number), 0.0) + weight

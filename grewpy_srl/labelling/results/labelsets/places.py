@@ -62,7 +62,11 @@ class Places:
             left[index] = participant
         return Placed(left, {indexes[own]: number for own, number in bare.numbers.items()}, bare.functions)
 
-    def _rewrite(self, outline: _Outline) -> Placed:
+    def graphs(self) -> list[Graph]:
+        """Return the graph of each outline so far, as the rules got it."""
+        return list(map(self._graph, self._rewritten))
+
+    def _graph(self, outline: _Outline) -> Graph:
         graph, (features, phrases) = Graph(), outline
         graph.features[graph.create_node()].update(features)
         for slot, role, linked in phrases:
@@ -71,6 +75,10 @@ class Places:
             graph.set_feature(node, v.ROLE_NAME, role)
             graph.set_feature(node, v.LINKED, linked or None)
             graph.features[node].update({name: _YES for name, roles in self.role_lists.items() if role in roles})
+        return graph
+
+    def _rewrite(self, outline: _Outline) -> Placed:
+        graph, phrases = self._graph(outline), outline[1]
         if next(self.rules.results(graph, self.strategy), None) is None or _PREDICATE not in graph:
             hint = "wrap rules that may not match in Onf(...) or Try(...), and keep the predicate's node"
             raise RewriteError(f"the strategy `{self.strategy}` has no result", self.rules.path, hint=hint)
