@@ -43,11 +43,16 @@ _LINE = re.compile(r"^[ \t]*(?!%)(\S+)[ \t]*(.*?)[ \t]*$", re.MULTILINE)
 class Sample:
     at: s.Place
     block: Block
-    strategy: str
+    strategy_at: s.Place | None
+    """The `strat` line that holds for it."""
     expectations: list[tuple[str, s.Place]] = field(default_factory=list)
     earlier: Sample | None = None
     """The sentence before it, if they are of one document."""
     date: str | None = None
+
+    @property
+    def strategy(self) -> str:
+        return self.strategy_at.text if self.strategy_at else "main"
 
     @property
     def document(self) -> list[Sample]:
@@ -87,7 +92,7 @@ def read_samples(path: PathLike, session: Session | None = None) -> list[Sample]
 
 def _read(path: PathLike, session: Session | None, errors: list[RuleError]) -> list[Sample]:
     """Leave out each sample that has a line which cannot be read, and add to `errors`."""
-    file, samples, strategy, faulty = Loader(session=session).read(path), list[Sample](), "main", set[int]()
+    file, samples, strategy, faulty = Loader(session=session).read(path), list[Sample](), None, set[int]()
     for line in _LINE.finditer(file.text):
         keyword, at = line[1], s.Place(file, *line.span(2))
         try:
@@ -95,7 +100,7 @@ def _read(path: PathLike, session: Session | None, errors: list[RuleError]) -> l
                 hint = did_you_mean(keyword, KEYWORDS) or "a line starts with " + ", ".join(KEYWORDS) + " or %"
                 raise s.Place(file, *line.span(1)).error(f"unknown keyword `{keyword}`", hint)
             if keyword == "strat":
-                strategy = at.text
+                strategy = at
             elif keyword == "sample":
                 samples.append(Sample(at, Block(""), strategy))
                 samples[-1].block = read_tree(at)
@@ -120,7 +125,7 @@ def _continued(sample: Sample, keyword: str, at: s.Place) -> Sample:
         raise at.error(f"`{keyword}` needs something after it")
     if keyword in ("then", "paragraph"):
         block = replace(read_tree(at), number=sample.block.number + 1, opens="" if keyword == "then" else "paragraph")
-        return Sample(at, block, sample.strategy, earlier=sample)
+        return Sample(at, block, sample.strategy_at, earlier=sample)
     if keyword == "dated":
         sample.document[0].date = read_date(at)
     else:
@@ -147,8 +152,13 @@ def run_samples(
     outcomes, errors = list[Outcome](), list[RuleError]()
     for file in files:
         own: list[RuleError] = []
-        for sample in _read(file, session, own):
-            outcomes.append(Outcome(sample, list(_run(sample, subjects[entries.get(file.with_suffix(".grs"))], own))))
+        try:
+            for sample in _read(file, session, own):
+                outcomes.append(
+                    Outcome(sample, list(_run(sample, subjects[entries.get(file.with_suffix(".grs"))], own)))
+                )
+        except RuleError as error:  # The rules do not load, and that must not hide the errors found so far.
+            errors.append(error)
         errors += sorted(own, key=lambda error: error.line)
     raise_all(errors)
     if not outcomes:
@@ -158,6 +168,12 @@ def run_samples(
 
 def _run(sample: Sample, subject: Subject, errors: list[RuleError]) -> Iterator[Failure]:
     """Add to `errors` each expectation that cannot be read."""
+    if at := sample.strategy_at:
+        try:
+            Tracer(subject).rules.strategy(at.text)
+        except RuleError as error:
+            errors.append(at.error(error.cause, error.hint))
+            return
     if isinstance(subject, Labeller) and sample.strategy != "main":
         subject = Labeller(Pipeline(replace(subject.settings, strategy=sample.strategy), subject.pipeline.loader))
     parts = sample.document
