@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import click
@@ -13,8 +13,9 @@ from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import Error
 from grewpy_srl.labelling.jobs import adapt
 from grewpy_srl.render.html import trace_page
-from grewpy_srl.render.trace import trace_view, why_view
+from grewpy_srl.render.trace import rule_view, trace_view, why_view
 from grewpy_srl.workbench.context_samples import write_samples
+from grewpy_srl.workbench.quoting import text_of_one
 from grewpy_srl.workbench.trace import Tracer
 from grewpy_srl.workbench.why import candidates, explain, explain_removed
 
@@ -78,7 +79,8 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
         narrowed = [one for trace in traces if (one := trace.narrowed(verb, names))]
         in_full = options["every_step"]
         view = (part for one in narrowed for part in trace_view(one, in_full or bool(verb or names), in_full))
-        common.emit(form, output, [one.to_dict() for one in narrowed if form == "json"], view)
+        quoted = rule_view(text_of_one(tracer.rules, names or ()))
+        common.emit(form, output, [one.to_dict() for one in narrowed if form == "json"], chain(quoted, view))
     for trace in traces:
         if trace.error:
             raise Error(trace.error)

@@ -19,6 +19,7 @@ from grewpy_srl.workbench.edits import Edit
 from grewpy_srl.workbench.questions import QuestionTrace
 from grewpy_srl.workbench.steps import StepTrace
 from grewpy_srl.workbench.trace import Trace
+from grewpy_srl.workbench.unclaimed import Unclaimed
 from grewpy_srl.workbench.verbs import FrameTrace, SlotTrace, VerbTrace
 from grewpy_srl.workbench.why import Explanation, Obstacle
 
@@ -38,6 +39,7 @@ def trace_view(trace: Trace, every_step: bool = False, features: bool = False) -
     if trace.answers:
         yield _rule("answer")
         yield from _answers(trace.answers, trace.edits)
+        yield from (grid([_left_out(one, word)]) for verb in trace.verbs for one in verb.unclaimed if one.is_own)
         yield _rule("tree, after normalize" if trace.normalized else "tree")
     yield _tree(trace)
     for stage, group in groupby(trace.steps, lambda step: step.stage):
@@ -55,6 +57,10 @@ def trace_view(trace: Trace, every_step: bool = False, features: bool = False) -
         yield from _question(question, trace, word, every_step, features)
     yield from _idle_edits(trace, features)
     yield ""
+
+
+def rule_view(source: str) -> View:
+    yield from (highlighted(source), "") if source else ()
 
 
 def why_view(trace: Trace, explanations: Sequence[Explanation], name: str, candidates: Sequence[str]) -> View:
@@ -214,8 +220,7 @@ def _verb(verb: VerbTrace, word: Namer, every_frame: bool) -> Iterator[Renderabl
     rows.append([("slots", PLACE), _slots(verb.slots, word)])
     if verb.note:
         rows.append([("class", PLACE), (verb.note, NOTE)])
-    left = (one for one in verb.unclaimed if every_frame or one.is_own)
-    rows += ([("left out", NOTE), f"{word(one.head)} is no {one.role}: {one.reason}"] for one in left)
+    rows += (_left_out(one, word) for one in verb.unclaimed if every_frame and not one.is_own)
     yield grid(rows)
     best = list({frame.verb_class: frame for frame in reversed(verb.frames)}.values())
     shown = verb.frames if every_frame else [frame for frame in verb.frames if frame in best][:_CLASSES_SHOWN]
@@ -230,6 +235,10 @@ def _verb(verb: VerbTrace, word: Namer, every_frame: bool) -> Iterator[Renderabl
         yield grid(
             [[("back-off", NOTE), f"{word(choice.head)}: the {choice.model} model has, for `{choice.key}`, {counts}"]]
         )
+
+
+def _left_out(one: Unclaimed, word: Namer) -> list[object]:
+    return [("left out", NOTE), f"{word(one.head)} is no {one.role}: {one.reason}"]
 
 
 def _slots(slots: list[SlotTrace], word: Namer) -> str:

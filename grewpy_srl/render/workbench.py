@@ -27,6 +27,8 @@ _TITLES = {
     "according_to": "Sources changed (according_to)",
     "source": "Grounds for a role changed (source)",
     "negated": "Negation changed",
+    "category": "Categories changed",
+    "modality": "Modalities changed",
     "gapped": "Gapping changed",
     "order changed": "Order changed",
 }
@@ -120,7 +122,9 @@ def _example(change: Change, group: Group) -> Text:
     values = _from_to(change) if is_own else ""
     where = "" if values and (change.new or change.old or "").startswith(change.text) else change.text
     about = ": ".join(filter(None, [where, values])) or change.sentence
-    note = change.verdict or change.new_rule or (change.old_rule and f"was {change.old_rule}") or ""
+    rule = change.new_rule or (change.old_rule and f"was {change.old_rule}")
+    is_told = all(count == group.count for count in (*group.old_rules.values(), *group.new_rules.values()))
+    note = change.verdict or (not is_told and rule) or ""
     return text(
         (change.verb, VERB),
         f": {about}" if change.verb else about,

@@ -16,7 +16,7 @@ from grewpy_srl.labelling.analysis import Analysed
 from grewpy_srl.labelling.clauses.clause import word_of
 from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
-from grewpy_srl.labelling.vocabulary import NUMBERING
+from grewpy_srl.labelling.vocabulary import EVENT, NUMBERING
 from grewpy_srl.language.syntax import essence
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench.fields import Difference
@@ -101,7 +101,7 @@ class _Side:
         """Yield how near each of this side's own steps is to a difference, its place in the run, and its rule."""
         verb, head = difference.verb, difference.phrase.get("head", 0)
         start, end = difference.phrase.get("span", (verb, verb))
-        led_to = self._led_to(verb, head)
+        led_to = self._led_to(verb, head, difference.kind)
         for index, step in self._own.items():
             changes = self._run.graph.journal[step.start : step.end]
             nodes = {node for _, _, *ends in changes for node in ends if isinstance(node, int) and node}
@@ -123,12 +123,13 @@ class _Side:
         frame = f"{{ {reading.fit.frame.text} }}" if at.file.path.startswith(str(RULES)) else f"at {at}"
         return f"{reading.sense.verb_class.name}, frame {frame}"
 
-    def _led_to(self, verb: int, head: int) -> set[int]:
+    def _led_to(self, verb: int, head: int, kind: str) -> set[int]:
         if not self._origins:
             return set()
         if verb and head:
             return self._origins.of_edges(verb, bool, head)
-        return self._origins.of_features(head or verb, bool)
+        participant = self._origins.of_edges(verb, f"{EVENT}:{kind}".__eq__)
+        return participant or self._origins.of_features(head or verb, bool)
 
 
 def _unlike(was: str | None, now: str | None) -> Names:

@@ -16,7 +16,7 @@ from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
-from grewpy_srl.labelling.vocabulary import COLUMNS, NUMBERING, SIEVES
+from grewpy_srl.labelling.vocabulary import COLUMNS, NUMBERING, OBJECT, SECOND_OBJECT, SIEVES, SUBJECT
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, mentions
 from grewpy_srl.language.renaming import as_written
@@ -114,7 +114,7 @@ def explain_removed(rules: RuleSet, name: str) -> list[Explanation]:
 def _of_numbering(
     labeller: Labeller, history: History, blank: Explanation, rule: Rule, ids: Collection[str] | None
 ) -> Iterator[Explanation]:
-    """Such a rule sees a small graph of a predicate, and a node for its subject and each object."""
+    """Such a rule sees a small graph: a node for a predicate, then one for its subject and each of its objects."""
     rules, analysis, sentence = labeller.rules, history.analysis, history.sentence
     if not (analysis and sentence):
         return
@@ -123,13 +123,18 @@ def _of_numbering(
             labels = PropBankLabels(rules, labeller.analyser.rolesets, labeller.lexicon.definitions)
             labels.numbered(predicate, analysis.run.graph, analysed)
             [graph], strategy = labels.numbering.places.graphs(), labels.numbering.places.strategy
-            texts = dict.fromkeys(graph.features, predicate.text) | {node: label for _, label, node in graph.arcs()}
-            search = _Search(rule, None, rules.tree, "#{}".format, texts)
-            run, done = Run(graph.copy()), next(rules.results(graph, strategy))
+            whole = (one for one in predicate.arguments if one.slot and not one.continuation)
+            bare = [one.head for one in whole if str(one.slot).partition("/")[0] in (SUBJECT, OBJECT, SECOND_OBJECT)]
+            words = dict(enumerate([predicate.id, *bare]))
+            texts = {node: sentence.words[word - 1] for node, word in words.items()}
+            search, run = _Search(rule, None, rules.tree, partial(_id_among, words), texts), Run(graph.copy())
+            steps = trace_steps(graph, next(rules.results(graph, strategy)).steps, search.id_of)
             about = replace(blank, about={"text": predicate.text, "head": predicate.id})
-            yield _explained(
-                about, search, trace_steps(graph, done.steps, search.id_of), run, rules.resume(run, strategy)
-            )
+            yield _explained(about, search, steps, run, rules.resume(run, strategy))
+
+
+def _id_among(words: Mapping[int, int], node: int) -> str:
+    return str(words.get(node, f"+{node}"))
 
 
 def _with_rows(labeller: Labeller, run: Run) -> Iterator[Run]:

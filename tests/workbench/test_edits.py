@@ -68,3 +68,10 @@ def test_check_reads_an_amendment_as_part_of_its_rule(write):
     assert {(one["file"], one["line"]) for one in report["findings"]} == {("mine.grs", 1), ("other.grs", 1)}
     [note] = report["notes"]
     assert "adds to the word set `resources` of" in note["cause"] and "syntax.control.owner" in note["cause"]
+
+
+def test_a_rule_is_quoted_with_its_changes(corpus):
+    shown = run("trace", corpus, "--extra-rules", "mine.grs", "--rule", "control.subject").stdout
+    assert shown.index("rule subject {") < shown.index(EXCEPTION) < shown.index("Ann tried to leave  [tried]")
+    assert "rule clausal {" in run("trace", corpus, "--rule", "slots.clausal").stdout
+    assert "pattern {" not in run("trace", corpus, "--rule", "slots").stdout

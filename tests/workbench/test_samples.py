@@ -107,6 +107,9 @@ def test_all_the_errors_of_all_the_files_are_reported_at_once_and_none_follows_f
         "  has left -> Ann": "",
         f"sample   {MET}": "expects nothing",
         f"then  {LEFT}": "",
+        "strat mian": "there is no strategy `mian`",
+        f"sample    {MET}": "",
+        "  has met -> Omar": "",
     }
     write("a.samples", "\n".join(lines)), write("b.samples", "smaple x")
     errors = [line for line in run("test", status=1).stderr.splitlines() if line.startswith("error: ")]

@@ -38,4 +38,4 @@ def test_a_rule_fires_or_matches_or_has_a_clause_to_blame(labeller, data):
 
 def test_a_rule_of_numbering_is_explained_on_its_own_graph():
     shown = run("trace", SAMPLE, "--sentence", "passive", "--why", "numbering.nouns.subject").stdout
-    assert "on given(4)" in shown and "given(#0) has Kind=verb" in shown
+    assert "on given(4)" in shown and "given(4) has Kind=verb" in shown

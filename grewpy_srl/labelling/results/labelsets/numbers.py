@@ -60,7 +60,6 @@ class Numbering:
         defined = self.definitions.numbers.get(roleset.name if roleset else "", {})
         marked = self.definitions.function["marked"]
         for index, (slot, role) in enumerate(placed.participants):
-            slot = None if slot and slot.modifier else slot  # A claimed modifier has only its role to go by.
             keys = (role, f"{slot.name}/{slot.type}", slot.name) if slot else (role,)
             if number := next((defined[key] for key in keys if key in defined), None):
                 yield index, number, DEFINED

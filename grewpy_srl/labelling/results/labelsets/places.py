@@ -56,7 +56,9 @@ class Places:
                 indexes.append(index)
                 phrases.append((slot, role, " ".join(sorted(self.linked(roleset, role))) if roleset and role else ""))
         bare = self._rewritten[_features(kind, roleset), tuple(phrases)]
-        left = [*participants, *bare.participants[len(phrases) :]]
+        # A modifier that a frame claimed has only its role to go by.
+        given = (one._replace(slot=None) if one.slot and one.slot.modifier else one for one in participants)
+        left = [*given, *bare.participants[len(phrases) :]]
         indexes += range(len(participants), len(left))
         for index, participant in zip(indexes, bare.participants, strict=True):
             left[index] = participant
