@@ -49,7 +49,7 @@ def test_a_change_in_the_number_of_results_is_shown(write):
 
 def test_without_old_rules_the_input_is_the_old_side(write):
     shown = run("diff", write("a.conllu", CORPUS), "--grs", write("new.grs", rules("b", "e.2 = y"))).stdout
-    assert "saw(3) -[obj:y]-> dogs(5)  [cat]  b" in shown
+    assert "saw(3) -[obj:y]-> dogs(5)  [cat]" in shown and "new: b (1)" in shown
     assert "1 of 2 sentence(s) changed" in shown
 
 
