@@ -86,24 +86,28 @@ class Changes:
         return error
 
     def _make(self, change: s.RuleChange, name: str, targets: dict[str, Target]) -> None:
-        """Change the rule in its package, and in `targets`."""
-        holder, member, case = targets[name]
+        member = targets[name].member
         if removal := self.removal(name):
             if change.kind != "remove":
                 raise change.name_at.error(f"`{name}` was removed at {removal.at}", "leave out one of the two")
         elif isinstance(member, Package) and change.of_package:
             for inner, rule in list(member.walk()):
                 if isinstance(rule, s.Rule):
-                    self._make(change._replace(of_package=False), inner.path_of(rule.name), targets)
+                    self._change_rule(change, inner.path_of(rule.name), rule, targets)
         elif isinstance(member, s.Rule) and not change.of_package:
-            result = changed_case(member, case.name, change) if case else changed_rule(member, change)
-            self.made.append(Made(change._replace(body=None), name, (case or member).at))
-            holder.members[member.name] = result or _removed(member, holder)
-            for old in member.cases if change.kind == "replace" and not case else ():
-                del targets[f"{name}.{old.name}"]
-            targets |= _of_member(holder, holder.members[member.name])
+            self._change_rule(change, name, member, targets)
         elif not (isinstance(member, s.Strat) and member.is_stand_in):  # Its own error has been noted.
             raise _wrong_kind(change, name, member)
+
+    def _change_rule(self, change: s.RuleChange, name: str, rule: s.Rule, targets: dict[str, Target]) -> None:
+        """Change a rule, or the case of it that has this name, in its package and in `targets`."""
+        holder, _, case = targets[name]
+        result = changed_case(rule, case.name, change) if case else changed_rule(rule, change)
+        self.made.append(Made(change._replace(body=None), name, (case or rule).at))
+        holder.members[rule.name] = result or _removed(rule, holder)
+        for old in rule.cases if change.kind == "replace" and not case else ():
+            del targets[f"{name}.{old.name}"]
+        targets |= _of_member(holder, holder.members[rule.name])
 
 
 def _targets(root: Package) -> Iterator[tuple[str, Target]]:

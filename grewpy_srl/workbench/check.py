@@ -26,6 +26,7 @@ from grewpy_srl.language.names import all_clauses, contradictions, feature_tests
 from grewpy_srl.language.packages import Package
 from grewpy_srl.language.regex import has_literal_bar
 from grewpy_srl.language.session import Session
+from grewpy_srl.lexicon.definitions import Definitions
 from grewpy_srl.resources import RULES
 from grewpy_srl.workbench.edits import doubtful_changes, notes_on_additions
 from grewpy_srl.workbench.project import (
@@ -170,6 +171,7 @@ def _findings(
         classes = [one for one in classes if is_wanted(one.at.file.path) and unread.isdisjoint(one.names)]
         faults += misspelt_in_rules(rules, subject.lexicon, is_wanted=is_wanted)
         faults += misspelt_in_lexicon(classes, subject.lexicon)
+        traps += _misspelt_claims(rules, subject.lexicon.definitions)
         traps += doubtful_roles(classes, subject.lexicon)
         traps += unknown_rolesets(rules.tree.lexicon, subject.pipeline.propbank)
     else:
@@ -252,6 +254,15 @@ def _unused(rules: RuleSet) -> Iterator[Error]:
         for one in declarations:
             if one.name not in used:
                 yield one.at.error(f"nothing uses the {kind} `{one.name}`", did_you_mean(one.name, used))
+
+
+def _misspelt_claims(rules: RuleSet, definitions: Definitions) -> Iterator[Error]:
+    """Rules can make types of their own, so only a name that is near a known one is doubted."""
+    types = {name for name in definitions.propbank if name.islower()}
+    for one in (one for one in rules.tree.lexicon if isinstance(one, s.Define) and one.kind == "claims"):
+        for name in one.names:
+            if name not in types and (hint := did_you_mean(name, types)):
+                yield one.at.narrowed(name).error(f"no modifier has the type `{name}`", hint)
 
 
 def _ends_its_match(rule: Rule) -> bool:

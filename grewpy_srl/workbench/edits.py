@@ -23,6 +23,7 @@ class Edit:
     """One thing that was done to a rule from outside it."""
 
     rule: str
+    """Or the package that was removed."""
     what: str
     """`amended`, `replaced`, `removed`, or for example "uses the word set `speech`, added to"."""
     file: str
@@ -64,7 +65,8 @@ def edits_of(rules: RuleSet, name: str) -> list[Edit]:
 
 def edits(rules: RuleSet, fired: Collection[str]) -> list[Edit]:
     """Return all changes to rules, and the additions that bear on the rules of other files which fired."""
-    found = [_edit(name, change.done, change.at) for change, name, _ in rules.tree.changes.made]
+    made = rules.tree.changes.made
+    found = list(dict.fromkeys(_edit(one.name if one.of_package else name, one.done, one.at) for one, name, _ in made))
     for one in additions(rules):
         users = (name for name in _users(rules, one) if name in fired)
         found += (_edit(name, f"uses {one.subject}, added to", one.own.at) for name in users)

@@ -122,3 +122,7 @@ def test_an_early_rule_runs_after_the_markers_and_before_the_slots(write):
     mine = Labeller(extra_rules=[write("mine.grs", f"package arguments {{ package early {{ rule r {{ {rule} }} }} }}")])
     [sentence] = mine.label_string(tree("nsubj(Ann/NNP) gave/give/VBD obj(it/PRP) obl(case(at/IN) Bob/NNP)"))
     assert ("give", "Recipient", "at Bob") in roles(sentence)
+
+
+def test_check_doubts_a_misspelt_type_of_modifier(write):
+    assert "did you mean `time`?" in run("check", write("mine.grs", "define claims tme { Rest }")).stdout

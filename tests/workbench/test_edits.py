@@ -43,6 +43,13 @@ def test_the_trace_shows_where_a_rule_was_changed(corpus, write):
     assert "syntax.control.subject  amended at mine.grs:1" in idle.partition("changed rules")[2]
 
 
+def test_a_removed_package_is_one_line_of_the_trace(corpus, write):
+    shown = run(
+        "trace", corpus, "-s", "tried", "--extra-rules", write("mine.grs", "remove package syntax.control")
+    ).stdout
+    assert [line for line in shown.splitlines() if "removed" in line] == ["syntax.control  removed at mine.grs:1"]
+
+
 def test_the_page_shows_the_amendment_under_the_rule(corpus, page, tmp_path):
     run("trace", corpus, "--extra-rules", "mine.grs", "--html", "t.html")
     page.goto((tmp_path / "t.html").as_uri())
