@@ -19,4 +19,4 @@ def trace_page(traces: Iterable[Trace], rules: RuleSet) -> str:
         for located in (*steps, *trace["edits"], *(frame for verb in trace["verbs"] for frame in verb["frames"])):
             located["file"] = located["file"] and short_path(located["file"])
     texts = [(name, rule_text(rules, name)) for name in sorted(fired)]
-    return filled_page("trace", {"traces": data, "rules": texts}, ["diagram", "trace"])
+    return filled_page("trace", {"traces": data, "rules": texts}, ["diagram", "trace"], ["diagram"])

@@ -40,7 +40,7 @@ class MatchPage:
 
     def write(self, path: PathLike) -> None:
         data = {"request": self._query.file.text, "keys": self._keys, "summary": self.summary}
-        page = filled_page("matches", data | {"sentences": self._sentences}, ["diagram", "matches"], ["trace"])
+        page = filled_page("matches", data | {"sentences": self._sentences}, ["diagram", "matches"], ["diagram"])
         write_output(path, [page])
 
     def _sentence(self, hits: Hits, room: int) -> dict[str, Any]:
@@ -49,7 +49,7 @@ class MatchPage:
         for source, label, target in graph.arcs():
             family = v.LABELS[label].family if is_labelled else ""
             if family in (v.ROLE, v.LABEL):
-                roles.append((ids[source], graph.config.text(label), ids[target]))
+                roles.append((source, ids[source], graph.config.text(label), ids[target]))
             elif graph.config.is_basic[label] and not (is_labelled and _is_added(label)):
                 tree.append((ids[source], graph.config.text(label), ids[target]))
         for match, described in islice(zip(self._query.matches_as_read(graph), hits.matches, strict=True), room):

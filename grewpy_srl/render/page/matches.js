@@ -25,7 +25,7 @@ function marked(match) {
 // The tree's arcs go on the left. The roles of the matched words, and any other edges of the match, go on the right.
 function drawn(match) {
   const {words, tree, roles} = match.sentence, matched = new Set(match.arcs.map(String)), inTree = new Set(tree.map(String));
-  const own = roles.filter(([source]) => namesOf(match, source).length);
+  const own = roles.filter(([verb]) => match.nodes.some((node) => node[3] === verb)).map(([, ...arc]) => arc);
   const arcs = new Map([...tree, ...own, ...match.arcs].map((arc) => [String(arc), arc]));
   return diagram(
     [["0", "ROOT", ""], ...words].map(([id, form, tag]) => ({id, form, tag, names: namesOf(match, id)})),
