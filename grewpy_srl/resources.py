@@ -8,3 +8,5 @@ _TOP = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 GRAMMARS = _TOP / "grammars"
 RULES = _TOP / "rules"
 CORPORA = _TOP / "corpora"
+ENGLISH = "en"
+"""The language of the shipped rules."""

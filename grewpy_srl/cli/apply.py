@@ -44,9 +44,9 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
         raise click.UsageError("--deep writes to the DEPS column; add --format conllu")
     if form != "events" and options["keep_columns"]:
         raise click.UsageError("--keep-columns is for the table of events; add --format events")
-    labeller, parser = make_labeller(options), make_parser(options)
+    labeller, parser = make_labeller(options, rows=form == "events"), make_parser(options)
     how = options["jobs"], options["on_error"], options["scheduler"], options
-    coverage = jobs.Coverage()
+    coverage = jobs.Coverage(is_english=labeller.pipeline.is_english)
     with ExitStack() as stack:
         holds_input = form == "conllu" and not parser
         blocks, workers = stack.enter_context(common.running(corpus, output, *how, holds_input))

@@ -91,4 +91,6 @@ def _compare_labels(corpus: tuple[str, ...], old: tuple[str, ...], output: str |
         result = diff(before, new, blocks, roles, workers, options["examples"], parser)
     if not result.changed and not names_lexicon(new.rules.tree) and not options["verbnet"]:
         raise click.UsageError(f"{options['rules']} is no labelling pipeline; to compare graphs, name it with --grs")
+    if not (result.changed or old or new.pipeline.is_english):
+        common.say(f"The old side is {options['rules']} itself; name an earlier version with --old.")
     common.emit(options["form"], output, result.to_dict(), diff_view(result))

@@ -67,12 +67,13 @@ def make_settings(options: dict[str, Any]) -> Settings:
     return Settings(**{field.name: options[field.name] for field in fields(Settings) if field.name in options})
 
 
-def make_labeller(options: dict[str, Any]) -> Labeller:
+def make_labeller(options: dict[str, Any], *, rows: bool = False) -> Labeller:
     from grewpy_srl.labelling.labeller import Labeller  # A search of plain trees starts sooner without it.
 
     labeller = Labeller(make_settings(options))
     if labeller.lexicon.skipped:
         common.say(f"Skipped {len(labeller.lexicon.skipped)} correction(s) to classes that this VerbNet lacks.")
+    common.warn(labeller.pipeline.warnings(rows=rows, text=bool(options.get("text"))))
     return labeller
 
 

@@ -1,4 +1,4 @@
-"""Tells a user whose input is not English."""
+"""Tells a user whose input is not in the language of the rules."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ class Coverage:
     foreign: int = 0
     """The sentences that were left unlabelled for their language."""
     first_foreign: str = ""
+    is_english: bool = True
+    """Whether the pipeline is."""
 
     @classmethod
     def of(cls, sentence: Sentence) -> Coverage:
@@ -45,11 +47,12 @@ class Coverage:
     @property
     def warning(self) -> str | None:
         unknown = self.predicates - self.known
+        ask = "is the input English?" if self.is_english else "`grew-srl gaps` lists them"
         if self.foreign:
             cause = f"{self.foreign} sentence(s) in another language got no labels, since their verbs are unknown"
-            return f"{cause}: {self.first_foreign}; is the input English?"
+            return f"{cause}: {self.first_foreign}; {ask if self.is_english else 'is the parser the right one?'}"
         if unknown >= _FEW_VERBS and unknown > self.known:
-            return f"most verbs are unknown ({unknown} of {self.predicates}) and got no roles; is the input English?"
+            return f"most verbs are unknown ({unknown} of {self.predicates}) and got no roles; {ask}"
         if self.words >= _FEW_WORDS and not self.known:
-            return f"all verbs are unknown, if these {self.words} words have any; is the input English?"
+            return f"all verbs are unknown, if these {self.words} words have any; {ask}"
         return None

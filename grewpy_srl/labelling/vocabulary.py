@@ -28,7 +28,7 @@ SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
 MISC_ITEMS = CLASS, ROLES, STATUS
 
 # The package that runs on a small graph of each predicate when PropBank's numbers are asked for, and its features.
-NUMBERING = "numbering"
+NUMBERING, NUMBERS = "numbering", "numbering.main"
 NUMBERING_FEATURES = KIND, ROLESET, ARITY, VERBLESS, ROLE_NAME, LINKED = (
     "Kind", "Roleset", "Arity", "Verbless", "Role", "Linked"
 )  # fmt: skip

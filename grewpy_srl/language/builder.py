@@ -35,6 +35,13 @@ def text_of(token: Token) -> str:
     return str(token)
 
 
+def _composed(token: Token | None) -> Token | None:
+    """A name is the same however its accents were typed."""
+    if not isinstance(token, Token) or token.type in ("BROKEN", "INLINE_LEXICON") or token.isascii():
+        return token
+    return token.update(value=unicodedata.normalize("NFC", token))
+
+
 class _End(NamedTuple):
     """An end of an edge as it is written. The node is None for `*`."""
 
@@ -54,7 +61,10 @@ class Builder:
         try:
             if depth > MAX_DEPTH:
                 raise at.error(f"nested more than {MAX_DEPTH} levels deep", "give the inner parts names of their own")
-            parts = [self.build(one, depth + 1, tree.data) if isinstance(one, Tree) else one for one in tree.children]
+            parts = [
+                self.build(one, depth + 1, tree.data) if isinstance(one, Tree) else _composed(one)
+                for one in tree.children
+            ]
             return getattr(self, tree.data)(at, *parts)
         except RuleError as error:
             if parent not in ("file", "package"):
@@ -330,7 +340,7 @@ class Builder:
         return s.AddEdge(at, str(source), (), str(target), str(name))
 
     def label_part(self, at: Place, name: Token, value: Token) -> tuple[str, str | s.Field]:
-        reads = value.type == "LABEL" and re.fullmatch(r"[A-Za-z_][^.]*\.[^.]+", value)
+        reads = value.type == "LABEL" and re.fullmatch(r"[^\W\d][^.]*\.[^.]+", value)
         return str(name), self.field(at, value) if reads else text_of(value)
 
     def del_edge(self, at: Place, source: Token, label: str, target: Token) -> s.DelEdge:

@@ -34,7 +34,7 @@ _TERMINALS = {
 # Common mistakes: the text before the error, the text from the error on, a token that is expected, the remedy.
 _MISTAKES = [
     (r"", r"[“”‘’]", "", 'use straight double quotes: "..."'),
-    (r"", r"[^\x00-\x7f]", "", 'put text that is not ASCII in double quotes: "café"'),
+    (r"", r"[^\w\x00-\x7f]", "", 'put a sign that is no letter in double quotes: "€"'),
     (r"", r"'", "", 'strings take double quotes: "..."'),
     (r"", r'"[^"]*\Z', "", "this string has no closing quote"),
     (r"", r"#BEGIN", "", "a lexicon follows the rule's closing brace, and ends with a line #END"),
@@ -46,7 +46,7 @@ _MISTAKES = [
     (r"-\[[^\]]*", r"->", "", "an edge is written X -[label]-> Y"),
     (r"\[[^\]]*=\s*[\w-]+", r"[:.@/]", "", 'put a value with punctuation in double quotes: "a:b"'),
     (r"", r"\}", "`commands`", "a rule ends with a block commands { ... }"),
-    (r"\A\s*", r"[A-Za-z_]\w*\s*(\[|-\[|->)", "`pattern`", "put the clauses in a block: pattern { ... }"),
+    (r"\A\s*", r"[^\W\d]\w*\s*(\[|-\[|->)", "`pattern`", "put the clauses in a block: pattern { ... }"),
     (r"", r"\Z", "`}`", "a closing } is missing"),
     (r"", r"(?:pattern|without|with|commands|rule|strat)\b\s*[{\w]", "`}`", "a closing } is missing before this"),
     (r"", r"[;}]", "`]`", "a closing ] is missing"),

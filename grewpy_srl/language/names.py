@@ -12,6 +12,7 @@ from grewpy_srl.language.tables import Table
 
 MAX_CLAUSES = 300
 METADATA = ("meta", "global")
+_ONLY_RULES = "only rules can name a {}, and a search with --labelled; here, {}"
 STAR = "*"
 """Starts the name of a node that was written `*`."""
 
@@ -161,7 +162,7 @@ def block_errors(block: s.Request | s.Filter, outer: Scope) -> Iterator[RuleErro
     """Yield the errors in the names of a block, and of those inside it."""
     scope, edges = outer.extended(block.clauses), set()
     for call in block.calls:
-        yield call.at.error(f"unknown pattern `{call.name}`", "only rules can name a pattern; here, write its clauses")
+        yield call.at.error(f"unknown pattern `{call.name}`", _ONLY_RULES.format("pattern", "write its clauses"))
     for clause in block.clauses:
         names = declared_nodes(clause)
         if isinstance(clause, s.EdgeClause) and clause.name:
@@ -190,7 +191,7 @@ def _check_clause(clause: s.Clause, scope: Scope) -> None:
     for owner, test in feature_tests(clause):
         scope.need_field(s.Field(owner, test.name), test.at, METADATA)
         for at, name in test.sets:
-            raise at.error(f"unknown word set `{name}`", "only rules can name a set; here, list its words: a|b|c")
+            raise at.error(f"unknown word set `{name}`", _ONLY_RULES.format("set", "list its words: a|b|c"))
         other = test.expected if isinstance(test.expected, s.Field) else None
         if other:
             scope.need_field(other, test.at, METADATA)
@@ -203,7 +204,7 @@ def _check_clause(clause: s.Clause, scope: Scope) -> None:
             raise test.at.error("every row of a lexicon has every field", "compare the field with a value")
     if isinstance(clause, s.EdgeClause):
         for at, name in (*clause.test.sets, *(one for atom in clause.test.atoms for one in atom.sets)):
-            raise at.error(f"unknown label set `{name}`", "only rules can name a set; here, list its labels: a|b|c")
+            raise at.error(f"unknown label set `{name}`", _ONLY_RULES.format("set", "list its labels: a|b|c"))
     if isinstance(clause, s.Relation):
         if clause.operator in ("><", "<>"):
             scope.need_edge(clause.left, clause.at)

@@ -80,8 +80,9 @@ def _parser(name: str, *starts: str, extension: str = "") -> Lark:
 
     def tables() -> bytes:
         stream = io.BytesIO()
-        lark.Lark(grammar, parser="lalr", start=list(starts), propagate_positions=True).save(stream)
+        options: dict[str, Any] = {"start": list(starts), "propagate_positions": True, "import_paths": [str(GRAMMARS)]}
+        lark.Lark(grammar, parser="lalr", **options).save(stream)
         return stream.getvalue()
 
-    content = digest(lark.__version__, sys.version, grammar, *starts)
+    content = digest(lark.__version__, sys.version, loading_digest(), grammar, *starts)
     return lark.Lark.load(io.BytesIO(cached(f"parser {name}", content, tables)))

@@ -25,7 +25,7 @@ _LANDMARK = re.compile(
         (?:rule|strat|package|words|labels|pattern|class|amend|sense|numbers) \s+ {_NAME} \s* [{{(|]
         | (?:amend|replace|remove) \s+ rule \b | remove \s+ package \b
         | (?:sense|numbers) \s* " | table \s+ {_NAME} \s+ from \b
-        | define \s+ {_NAME} \s+ [\w"] | remove \s+ class \b | (?:include|import|lexicon|model|tables) \s* "
+        | define \s+ {_NAME} \s+ [\w"] | remove \s+ class \b | (?:include|import|language|lexicon|model|tables) \s* "
     )) \w+ (?:[ \t]+ (?:rule|package) \b)?""",
     re.VERBOSE,
 )

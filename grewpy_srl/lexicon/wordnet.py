@@ -25,8 +25,9 @@ _HANDLING = {"verb.contact", "verb.change", "verb.creation", "verb.body", "verb.
 class WordNetTables:
     """The tables in a folder. Their text is read at once, so that it travels to workers, and parsed when needed."""
 
-    def __init__(self, loader: Loader, folder: PathLike) -> None:
-        self._texts = {name: loader.read(Path(folder, f"{name}.tsv")).text for name in _TABLES}
+    def __init__(self, loader: Loader, folder: PathLike | None) -> None:
+        """Without a folder, the tables are empty."""
+        self._texts = {name: loader.read(Path(folder, f"{name}.tsv")).text if folder else "" for name in _TABLES}
 
     def count(self, sense: str) -> int:
         """Return how often a verb sense, such as `give%2:40:00`, was tagged in WordNet's corpus."""

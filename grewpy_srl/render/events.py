@@ -42,7 +42,7 @@ def _lines(event: Event) -> Iterator[list[Text]]:
     """Yield an event's line, and one more for each further detail."""
     standing = [
         *([] if event["category"] == EVENT else [event["category"]]),
-        *([] if event["status"] == ASSERTED else [event["status"]]),
+        *([] if event["status"] in (ASSERTED, None) else [event["status"]]),
         *filter(None, [event["modality"], event["negated"] and "negated"]),
     ]
     more = [text(", ".join(standing), style=NOTE)] if standing else []

@@ -44,11 +44,11 @@ class GrsLexer(RegexLexer):
             (r'(?:sense(?=\s*")|numbers(?=\s+[\w"]))', Keyword),
             (r"(?:or|else)(?=\s*\{)", Keyword),
             (r"(words|labels)(\s+)([\w'$-]+)(?=\s*\{)", bygroups(Keyword, Whitespace, Name.Constant)),  # type: ignore[no-untyped-call]
-            (r'(?:model|tables)(?=\s*")', Keyword),
+            (r'(?:language|model|tables)(?=\s*")', Keyword),
             (r"@\w(?:[\w'$-]*[\w'$])?", Name.Constant),
             (words(_BLOCKS.split(), suffix=_END), Keyword),
             (words(_COMMANDS.split() + _STRATEGIES.split(), suffix=_END), Name.Builtin),
-            (r"[A-Za-z_][\w'$-]*(?=\()", Name.Function),
+            (r"[^\W\d][\w'$-]*(?=\()", Name.Function),
             (r"(NP|VP|ADJ|ADV)(\.[\w-]+)", bygroups(Name, Name.Attribute)),  # type: ignore[no-untyped-call]
             (r"-?[0-9]+(?:\.[0-9]*)?", Number),
             (r"\w(?:[\w'$-]*[\w'$])?", Name),

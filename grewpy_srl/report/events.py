@@ -139,7 +139,8 @@ def one_of(known: tuple[str, ...], column: str, value: str) -> str:
     """Return a status or a category in lower case."""
     if (value if value in known else value.lower()) not in known:
         cause = f"`{value[:40]}` is no {column}" if value else f"the {column} is empty"
-        raise CorpusError(cause, hint=did_you_mean(value, known) or f"write one of {', '.join(known)}")
+        hint = did_you_mean(value, known) or f"write one of {', '.join(known)}"
+        raise CorpusError(cause, hint=hint if value else f"{hint}; a pipeline of your own needs a package `status`")
     return known[known.index(value.lower())]
 
 

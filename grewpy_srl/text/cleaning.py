@@ -8,7 +8,9 @@ import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
+from grewpy_srl.resources import ENGLISH
 from grewpy_srl.text.edits import Edited
 from grewpy_srl.text.lines import Lines, passages
 from grewpy_srl.text.markup import MASK, without_markdown
@@ -68,19 +70,25 @@ class Passage:
         return cls(Edited.of(re.sub(r"\s", " ", text)), Edited.of(text))
 
 
-def passages_of(paragraph: Edited, lines: Lines, vocabulary: Container[str]) -> list[Passage]:
+def passages_of(paragraph: Edited, lines: Lines, vocabulary: Container[str], language: str = ENGLISH) -> list[Passage]:
     """Return the stretches of a paragraph that the parser gets one by one. `vocabulary` has the words that it knows."""
-    text = without_markdown(_undo_mangling(paragraph))
-    written = (_undo_typesetting(text[start:end], vocabulary) for start, end in passages(text.text, lines))
-    return [Passage(one, _simplify(one.text, vocabulary)) for one in written if one.text]
+    known = _Known(vocabulary, word_list("open-endings", language))
+    text = without_markdown(_undo_mangling(paragraph, language))
+    written = (_undo_typesetting(text[start:end], known) for start, end in passages(text.text, lines, language))
+    return [Passage(one, _simplify(one.text, vocabulary, language)) for one in written if one.text]
 
 
-def _undo_mangling(text: Edited) -> Edited:
+class _Known(NamedTuple):
+    vocabulary: Container[str]
+    open_endings: Container[str]
+
+
+def _undo_mangling(text: Edited, language: str) -> Edited:
     text = text.sub(_MASKED, "").sub(_COLOUR_CODE, "").sub(_ESCAPE, lambda found: chr(int(found[1], 16)))
     text = text.sub(_ENTITY, lambda found: html.unescape(re.sub(r"^&(?:amp;)+(?=.)", "&", found[0])))
     if not text.text.isascii():
         text = text.mend(_MANGLED, _decoded_again)
-    return text.sub(_apostrophe(), "'")
+    return text.sub(_apostrophe(), "'") if language == ENGLISH else text
 
 
 def _decoded_again(text: str) -> str:
@@ -97,21 +105,21 @@ def _apostrophe() -> re.Pattern[str]:
     return re.compile(rf"(?i)(?<={_LETTER})(?:{typed}(?={_LETTER})|{lost}(?=(?:{clitics})\b(?![=.]\w)))")
 
 
-def _undo_typesetting(text: Edited, vocabulary: Container[str]) -> Edited:
+def _undo_typesetting(text: Edited, known: _Known) -> Edited:
     if not text.text.isascii():
         text = text.sub(_VARIANT, lambda found: unicodedata.normalize("NFKC", found[0]))
         text = text.sub(_HYPHEN, "-").sub(_INVISIBLE, "")
-        text = text.sub(_ZERO_WIDTH_SPACE, lambda found: " " if _parts_two_words(found, vocabulary) else "")
+        text = text.sub(_ZERO_WIDTH_SPACE, lambda found: " " if _parts_two_words(found, known) else "")
     if "\n" in text.text:
-        text = text.sub(_BROKEN_WORD, lambda found: "-" if _is_real_hyphen(found, vocabulary) else "")
+        text = text.sub(_BROKEN_WORD, lambda found: "-" if _is_real_hyphen(found, known) else "")
     text = text.sub(_SPACES, " ").sub(_OUTER_SPACE, "")
-    return text.sub(_CITATION, _without_citation) if "[" in text.text else text
+    return text.sub(_CITATION, lambda found: _without_citation(found, known)) if "[" in text.text else text
 
 
-def _without_citation(found: re.Match[str]) -> str:
+def _without_citation(found: re.Match[str], known: _Known) -> str:
     """Drop a citation mark, unless the sentence needs it, as in "is shown in [3]", or it is an index: "x[3]"."""
     word = _sides(found)[0]
-    is_needed = word.lower() in word_list("open-endings") if found[0][0] == " " else len(word) == 1
+    is_needed = word.lower() in known.open_endings if found[0][0] == " " else len(word) == 1
     return found[0] if is_needed else ""
 
 
@@ -123,24 +131,26 @@ def _sides(found: re.Match[str]) -> tuple[str, str]:
     return before[0][::-1], after[0]
 
 
-def _parts_two_words(found: re.Match[str], vocabulary: Container[str]) -> bool:
+def _parts_two_words(found: re.Match[str], known: _Known) -> bool:
     """Whether "well|known" is two words, as "ar|rested" and "transfec|ted" are not."""
     left, right = _sides(found)
-    if not (left and right) or any(word in vocabulary for word in (left + right, (left + right).lower())):
+    if not (left and right) or any(word in known.vocabulary for word in (left + right, (left + right).lower())):
         return False
-    is_word = len(right) > _SUFFIX or right in word_list("open-endings")
-    return is_word and all(part in vocabulary or part.lower() in vocabulary for part in (left, right))
+    is_word = len(right) > _SUFFIX or right in known.open_endings
+    return is_word and all(part in known.vocabulary or part.lower() in known.vocabulary for part in (left, right))
 
 
-def _is_real_hyphen(found: re.Match[str], vocabulary: Container[str]) -> bool:
+def _is_real_hyphen(found: re.Match[str], known: _Known) -> bool:
     left, right = _sides(found)
     is_name_or_number = not right or (right[0].isupper() != left.isupper())
-    return is_name_or_number or _parts_two_words(found, vocabulary)
+    return is_name_or_number or _parts_two_words(found, known)
 
 
-def _simplify(written: str, vocabulary: Container[str]) -> Edited:
+def _simplify(written: str, vocabulary: Container[str], language: str) -> Edited:
     written = _ANGLED.sub(lambda found: f'"{found[1]}"' if " " in found[1] else f"({found[1]})", written)
     text = Edited.of(written.translate(QUOTES)).sub(_LONG_TOKEN, _stand_in)
+    if language != ENGLISH:
+        return text
     text = text.sub(_CAPITALS, lambda found: _sentence_case(found, vocabulary))
     text = text.sub(_TITLE, lambda found: _headline(found[0], vocabulary)).sub(_INITIALS, _without_stops)
     return text.sub(_prefix(), _without_prefix) if "-" in written else text

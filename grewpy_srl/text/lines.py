@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from grewpy_srl.resources import ENGLISH
 from grewpy_srl.text.words import word_list
 
 Lines = Literal["auto", "separate", "wrapped"]
@@ -18,6 +19,7 @@ _FULL_STOP = re.compile(r"(?:\w\w|[)\]\"\u201d])\.[\"'\u2019\u201d)\]]*(?:\s|$)"
 # A tag, an address, some other long token, or a smiley.
 _END_OF_POST = re.compile(r"[#@]|https?:|.{100}|[^\w\"'\u2019\u201d&\-\u2013\u2014]*$")
 _CUT_SHORT = re.compile(r"(?:[^\W\d_][-\u2010\xad]|,)$")
+_LISTS = "open-endings", "name-endings", "openers"
 _NUMBERING = r"\(?[0-9]{1,2}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}\.[0-9]{1,2}(?=\s+[A-Z])|\(?(?:[a-z]|[ivx]{1,4})\)"
 _ITEM = re.compile(rf"(?:[-*•◦▪‣]|{_NUMBERING})\s")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
@@ -53,11 +55,11 @@ class _Break(NamedTuple):
         return self.certain or not self.full or (self.start_follows and not self.closed)
 
 
-def passages(paragraph: str, lines: Lines = "auto") -> list[tuple[int, int]]:
+def passages(paragraph: str, lines: Lines = "auto", language: str = ENGLISH) -> list[tuple[int, int]]:
     """Return the start and end of each stretch of a paragraph that is parsed on its own."""
     found = list(_LINE.finditer(paragraph))
     if lines == "auto" and len(found) > 1:
-        guessed = _guess([line[0] for line in found])
+        guessed = _guess([line[0] for line in found], language)
         apart = [guess and not hangs for guess, hangs in zip(guessed, _hanging(paragraph, found), strict=True)]
     else:
         apart = [lines == "separate"] * (len(found) - 1)
@@ -81,9 +83,9 @@ def _indent(paragraph: str, line: re.Match[str]) -> int:
     return len(paragraph[paragraph.rfind("\n", 0, line.start()) + 1 : line.start()].expandtabs())
 
 
-def _guess(lines: list[str]) -> list[bool]:
+def _guess(lines: list[str], language: str) -> list[bool]:
     """Say of each break whether it ends a text. The breaks in doubt vote, and on a tie each decides for itself."""
-    breaks = _breaks(lines)
+    breaks = _breaks(lines, language)
     votes = [one.suggests_wrapping for one in breaks if not (one.certain or one.closed)]
     lead = 2 * sum(votes) - len(votes)
     if lead < 0 or len(votes) < len(breaks) // 5:  # or nearly every line is a whole sentence
@@ -91,7 +93,7 @@ def _guess(lines: list[str]) -> list[bool]:
     return [one.ends_wrapped_text if lead else not one.suggests_wrapping for one in breaks]
 
 
-def _breaks(lines: list[str]) -> list[_Break]:
+def _breaks(lines: list[str], language: str) -> list[_Break]:
     width = sorted(map(len, lines))[len(lines) * 9 // 10]  # a long address may stick out
     ends = [(line.rsplit(maxsplit=1)[-1], following.split(maxsplit=1)[0]) for line, following in pairwise(lines)]
     filled = [(len(line) + 1 + len(first)) / width for line, (_, first) in zip(lines, ends, strict=False)]
@@ -100,15 +102,16 @@ def _breaks(lines: list[str]) -> list[_Break]:
     # Where no line starts with a capital, as in a chat, a small letter says nothing.
     case_tells = 4 * sum(stops) >= len(lines) or any(line.lstrip("\"'(\u2018\u201c")[:1].isupper() for line in lines)
     is_list = sum(bool(_ITEM.match(line)) for line in lines) > 1
+    open_endings, name_endings, openers = (word_list(name, language) for name in _LISTS)
     breaks = []
     for index, (last, first) in enumerate(ends):
         line, following = lines[index : index + 2]
         in_capitals = line.isupper() and following.isupper()
-        is_open = (last.lower() if in_capitals else last) in word_list("open-endings")
-        cut_short = is_open or bool(_CUT_SHORT.search(last)) or first.rstrip(".,") in word_list("name-endings")
+        is_open = (last.lower() if in_capitals else last) in open_endings
+        cut_short = is_open or bool(_CUT_SHORT.search(last)) or first.rstrip(".,") in name_endings
         is_headline = index == 0 and line.isupper() and not (cut_short or in_capitals or first[0].islower())
         has_words = _LETTER_OR_DIGIT.search(line) and _LETTER_OR_DIGIT.search(following)
-        is_opener = first.rstrip(",") in word_list("openers") and not in_capitals
+        is_opener = first.rstrip(",") in openers and not in_capitals
         is_item = is_list and bool(_ITEM.match(following)) and (not is_open or ";" in line[-6:])
         breaks.append(
             _Break(

@@ -110,7 +110,8 @@ class Parser:
             return CorpusError("the text is not UTF-8", path, line, hint=ENCODING_HINT)
         if _CONLLU_LINE.search(paragraph.text):
             return CorpusError("this is CoNLL-U, not plain text", path, paragraph.line, hint="leave out --text")
-        return passages_of(Edited.of(paragraph.text, paragraph.offset), self.lines, self.loaded.vocabulary)
+        model = self.loaded
+        return passages_of(Edited.of(paragraph.text, paragraph.offset), self.lines, model.vocabulary, model.language)
 
     def _blocks(
         self,

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from grewpy_srl.cache import digest, file_digest
 from grewpy_srl.errors import DataError, missing_extra
+from grewpy_srl.resources import ENGLISH
 from grewpy_srl.text.protocol import Token, Tree
 
 if TYPE_CHECKING:
@@ -110,7 +111,8 @@ def _tree(rows: list[list[int]], strings: Any) -> Tree:
 
 def _with_compound_verbs(doc: Doc, text: str) -> Doc:
     """Return the Doc, or a copy in which each verb like "double-checked" is one token."""
-    spans = (doc.char_span(*found.span()) for found in _COMPOUND.finditer(text)) if "-" in text else ()
+    compounds = _COMPOUND.finditer(text) if "-" in text and doc.lang_ == ENGLISH else ()
+    spans = (doc.char_span(*found.span()) for found in compounds)
     verbs = [span for span in spans if span is not None and len(span) == 3 and _is_one_verb(span)]
     if not verbs:
         return doc

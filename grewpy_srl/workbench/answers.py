@@ -64,7 +64,8 @@ class _Answers:
         steps = origins.of_features(verb, (v.STATUS, v.NEGATED, v.MODALITY).__contains__)
         steps |= origins.of_edges(verb, (v.CUE, f"{v.MODIFIER}:{v.NEGATION}").__contains__)
         notes = f"by “{predicate.cue.text}”" if predicate.cue else None, "negated" if predicate.negated else None
-        yield part("status", "status", predicate.status, ", ".join(filter(None, (*notes, predicate.modality))), steps)
+        if status := predicate.status:
+            yield part("status", "status", status, ", ".join(filter(None, (*notes, predicate.modality))), steps)
         if source := predicate.according_to:
             steps = origins.of_edges(verb, v.SOURCE.__eq__, source.head) if not source.sent_id else set()
             steps = steps or self._sieves("speakers", predicate.id)

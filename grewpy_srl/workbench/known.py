@@ -19,7 +19,11 @@ RELATIONS = _names(
     # SUD and Penn
     "subj comp mod udep unk SBJ SUB OBJ NMOD VMOD PMOD AMOD VC OPRD PRD COORD P"
 )
-SUBTYPES = _names("agent desc foreign name npmod outer pass poss preconj predet prt relcl tmod unmarked xsubj")
+SUBTYPES = _names(
+    "agent desc foreign name npmod outer pass poss preconj predet prt relcl tmod unmarked xsubj "
+    # Those of other languages
+    "appos arg caus cleft clf comp cop emph gov impers lmod lvc mod nummod pv refl subj svc tense"
+)
 
 MISC_NAMES = _names("SpaceAfter SpacesAfter SpacesBefore TokenRange Gloss Translit LTranslit Entity CorrectForm CopyOf")
 VALUES = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -108,8 +109,9 @@ def _load(path: PathLike, tree: Tree, config: str, settings: Settings, loader: L
 
 
 def names_lexicon(tree: Tree) -> bool:
-    """Say whether a rule set has a verb lexicon, as a labelling pipeline does."""
-    return any(isinstance(one, s.Link) and one.kind == "lexicon" for one in tree.lexicon)
+    """Say whether a rule set is a labelling pipeline: it names a lexicon, or has a `main` and declarations for one."""
+    is_named = any(isinstance(one, s.Link) and one.kind == "lexicon" for one in tree.lexicon)
+    return is_named or (bool(tree.lexicon) and "main" in tree.root.members)
 
 
 def variant(settings: Settings, changes: Iterable[PathLike]) -> Labeller:
@@ -129,8 +131,14 @@ def variant(settings: Settings, changes: Iterable[PathLike]) -> Labeller:
 
 
 def earlier_version(settings: Settings, files: Iterable[PathLike] = ()) -> Labeller:
-    """Return the built-in labeller with these rule files, reading the input and reporting as `settings` does."""
+    """Return the built-in labeller with these rule files, reading the input and reporting as `settings` does.
+
+    A pipeline that is not for English is no version of the built-in one, and takes its place.
+    """
     kept = Settings(verbnet=settings.verbnet, scheme=settings.scheme, labels=settings.labels, meaning=settings.meaning)
+    with suppress(RuleError):  # A watcher starts on faulty rules too.
+        own = Pipeline(replace(kept, rules=settings.rules)) if settings.rules else None
+        kept = own.settings if own and not own.is_english and names_lexicon(own.rules.tree) else kept
     return variant(kept, files)
 
 

@@ -16,7 +16,7 @@ from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
-from grewpy_srl.labelling.vocabulary import COLUMNS, NUMBERING, OBJECT, SECOND_OBJECT, SIEVES, SUBJECT
+from grewpy_srl.labelling.vocabulary import COLUMNS, NUMBERING, NUMBERS, OBJECT, SECOND_OBJECT, SIEVES, SUBJECT
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.names import Scope, declared_nodes, feature_tests, mentions
 from grewpy_srl.language.renaming import as_written
@@ -122,7 +122,7 @@ def _of_numbering(
         if ids is None or str(predicate.id) in ids:
             labels = PropBankLabels(rules, labeller.analyser.rolesets, labeller.lexicon.definitions)
             labels.numbered(predicate, analysis.run.graph, analysed)
-            [graph], strategy = labels.numbering.places.graphs(), labels.numbering.places.strategy
+            [graph], strategy = labels.numbering.places.graphs(), NUMBERS
             whole = (one for one in predicate.arguments if one.slot and not one.continuation)
             bare = [one.head for one in whole if str(one.slot).partition("/")[0] in (SUBJECT, OBJECT, SECOND_OBJECT)]
             words = dict(enumerate([predicate.id, *bare]))

@@ -22,7 +22,7 @@ def rule(pattern="X []", commands=""):
         (rule("X [upos!=A]"), "<>"),
         (rule("X [lemma='a']"), "double quotes"),
         (rule("X [lemma=“a”]"), "straight"),
-        (rule("X [lemma=café]"), "not ASCII"),
+        (rule("X [lemma=€]"), "no letter"),
         (rule("X -[obj]> Y"), "X -[label]-> Y"),
         (rule("X [upos=A"), "closing ]"),
         (rule()[:-1], "closing }"),

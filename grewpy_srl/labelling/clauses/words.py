@@ -86,16 +86,29 @@ class Words:
         self.rows = source.rows
         self.forms = [row[FORM] for row in self.rows]
         self.spaced = [row[FORM] if "SpaceAfter=No" in row[MISC] else row[FORM] + " " for row in self.rows]
+        self.fused: dict[int, tuple[int, str]] = {}
+        """The last word and the form of each token that is not its words put together ("du"), by its first word."""
+        self.has_offsets = "TokenRange=" in source.block.text
+        self.misc = [row[MISC] for row in self.rows] if self.has_offsets else []
         for first, (_, cells) in source.tokens.items():
             last = int(cells[ID].partition("-")[2])
             if "".join(self.forms[first - 1 : last]) == cells[FORM]:
                 self.spaced[first - 1 : last - 1] = self.forms[first - 1 : last - 1]
+            else:
+                self.fused[first] = last, cells[FORM]
             if "SpaceAfter=No" in cells[MISC]:
                 self.spaced[last - 1] = self.forms[last - 1]
-        self.has_offsets = "TokenRange=" in source.block.text
+            # A word with no offsets of its own has its token's.
+            self.misc[first - 1 : last] = (f"{own}|{cells[MISC]}" for own in self.misc[first - 1 : last])
 
     def text(self, start: int, end: int) -> str:
-        return "".join(self.spaced[start - 1 : end - 1]) + self.forms[end - 1] if end else ""
+        """A token stays whole if all its words are in the span."""
+        pieces = [*self.spaced[start - 1 : end - 1], self.forms[end - 1]] if end else []
+        for first, (last, form) in self.fused.items():
+            if start <= first and last <= end:
+                space = pieces[last - start][len(self.forms[last - 1]) :]
+                pieces[first - start : last - start + 1] = form + space, *[""] * (last - first)
+        return "".join(pieces)
 
     def at(self, span: tuple[int, int]) -> tuple[str, tuple[int, int] | None]:
         """Return the text of a span, and its offsets if the words have them."""
@@ -103,6 +116,6 @@ class Words:
         text = self.forms[end - 1] if start == end else self.text(start, end)
         if not self.has_offsets:
             return text, None
-        first = _RANGE.search(self.rows[start - 1][MISC])
-        last = first if start == end else _RANGE.search(self.rows[end - 1][MISC])
+        first = _RANGE.search(self.misc[start - 1])
+        last = first if start == end else _RANGE.search(self.misc[end - 1])
         return text, (int(first[1]), int(last[2])) if first and last else None

@@ -26,7 +26,7 @@ def with_labels(graph: Graph, predicates: Sequence[Predicate], deep: bool) -> st
     added: dict[int, list[str]] = {}
     roles: dict[int, list[str]] = {}
     for predicate in predicates:
-        if predicate.status != v.ASSERTED and not predicate.gapped:
+        if predicate.status not in (v.ASSERTED, None) and not predicate.gapped:
             added[predicate.id] = [f"{v.STATUS}={predicate.status}"]
         if predicate.verb_class and not predicate.gapped:
             added.setdefault(predicate.id, []).append(f"{v.CLASS}={_safe(predicate.verb_class)}")

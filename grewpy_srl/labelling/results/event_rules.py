@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
-from grewpy_srl.engine import RuleSet, Run
+from grewpy_srl.engine import Run
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.analysis import Analysed, rewrite
 from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.clauses.clause import Clause
+from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.results.objects import Argument, Predicate, Row
-from grewpy_srl.resources import RULES
 
 Pairs = Sequence[tuple[Analysed, Predicate]]
 # Makes the phrase of a word that is no argument of the predicate.
@@ -22,16 +21,12 @@ PhraseOf = Callable[[int, int, Clause], Argument]
 class EventRules:
     """They go on with the sentence's own run, so a trace shows their steps."""
 
-    def __init__(self, rules: RuleSet, restrictions: Restrictions) -> None:
-        self._own, self._kind = rules, restrictions.kind
-
-    @cached_property
-    def _shipped(self) -> RuleSet:
-        return RuleSet(RULES / "main.grs")
+    def __init__(self, pipeline: Pipeline, restrictions: Restrictions) -> None:
+        self._rules_with, self._kind = pipeline.rules_with, restrictions.kind
 
     def _rewrite(self, run: Run, strategy: str) -> None:
-        """A pipeline without these rules gets the shipped ones."""
-        rewrite(self._own if self._own.tree.root.find(strategy) else self._shipped, run, strategy)
+        if rules := self._rules_with(strategy):
+            rewrite(rules, run, strategy)
 
     def add_modalities(self, run: Run, pairs: Pairs) -> None:
         """The stage `status` has set them, unless it lacks those rules or a later stage has opened an event."""

@@ -19,7 +19,8 @@ COLUMNS = (
     *("date", "modality", "category", "parent_id"),
 )
 _PARTICIPANTS = v.DOER, v.UNDERGOER, v.RECIPIENT, v.CONTENT
-_SETTING = "ARGM-TMP", "ARGM-LOC"
+# PropBank's labels for the columns `time` and `place`, and the types of modifier that stand in where there are none.
+_SETTING = {"ARGM-TMP": "time", "ARGM-LOC": "place"}
 
 
 def header(kept: Iterable[str] = ()) -> list[str]:
@@ -51,13 +52,17 @@ def rows(sentence: Sentence, kept: Iterable[str] = ()) -> Iterator[tuple[Cell, .
                 *(predicate.cue.text if predicate.cue else None, predicate.claimant),
                 *(_text(doer), _head(sentence, doer), _text(undergoer), _head(sentence, undergoer)),
                 _listed(f"{one.role or one.label or '?'}: {one.text}" for one in rest if one.label not in _SETTING),
-                *(_listed(one.text for one in setting if one.label == label) for label in _SETTING),
+                *(_listed(one.text for one in setting if _is_setting(one, label)) for label in _SETTING),
                 *(sentence.text, _text(recipient), _text(content)),
                 *map(sentence.meant_by, (doer, undergoer, recipient)),
                 sentence.source_of(predicate),
                 *(predicate.date, predicate.modality, row.category, row.parent),
                 *(sentence.columns.get(name) or None for name in kept),
             )
+
+
+def _is_setting(phrase: Argument | Modifier, label: str) -> bool:
+    return phrase.label == label if phrase.label else isinstance(phrase, Modifier) and phrase.type == _SETTING[label]
 
 
 def _text(parts: list[Argument]) -> str | None:

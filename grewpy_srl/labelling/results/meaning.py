@@ -9,7 +9,7 @@ from grewpy_srl.labelling.frames.matching import Reading
 from grewpy_srl.labelling.results.objects import Phrase, Predicate
 from grewpy_srl.labelling.vocabulary import NOT_SO, OPEN
 
-_NAME = re.compile(r"\??[A-Za-z][\w-]*")
+_NAME = re.compile(r"\??[^\W\d_](?:[\w-]|[^\s\0-\x7f])*")
 
 
 def meaning(predicate: Predicate, reading: Reading | None, identities: Collection[str]) -> list[str]:

@@ -134,8 +134,8 @@ class Predicate:
     characters: tuple[int, int] | None
     negated: bool
     """Whether its own clause is negative."""
-    status: str
-    """`asserted`, `denied` or `open`."""
+    status: str | None
+    """`asserted`, `denied` or `open`; None if the pipeline has no rules to tell."""
     cue: Phrase | None
     """What made it denied or open."""
     according_to: Phrase | None
@@ -167,9 +167,9 @@ class Predicate:
     @property
     def standing(self) -> str:
         """What keeps the event from being the writer's plain assertion, in a few words; nothing if it is one."""
-        notes = (
-            [] if self.status == "asserted" else [f"{self.status} by “{self.cue.text}”" if self.cue else self.status]
-        )
+        notes = []
+        if self.status and self.status != "asserted":
+            notes.append(f"{self.status} by “{self.cue.text}”" if self.cue else self.status)
         if self.negated:
             notes.append("negated")
         if self.according_to:

@@ -35,7 +35,8 @@ class Reporter:
         self.settings, self.definitions = pipeline.settings, pipeline.lexicon.definitions
         self.label_sets: Memo[Labels, LabelSet] = Memo(lambda name: label_set(name, pipeline, rolesets))
         self.sentential = self.definitions.phrase["sentential"]
-        self.event_rules = EventRules(pipeline.rules, restrictions)
+        self.event_rules = EventRules(pipeline, restrictions)
+        self.has_numbers, self.has_status = pipeline.has_numbers, pipeline.has_status
 
     def sentence(self, analysis: Analysis, with_spans: bool, labels: Labels | None, with_rows: bool) -> Sentence:
         run, graph = analysis.run, analysis.run.graph
@@ -64,7 +65,7 @@ class Reporter:
             text, characters = " ".join(words.forms[word - 1] for word in ids), words.at((ids[0], ids[-1]))[1]
         kind = features.get(v.PREDICATE_KIND) or v.KIND_OF_TAG.get(features.get("upos", ""), "verb")
         negated = v.NEGATED in features or v.NEGATION in clause.modifiers.values()
-        status = _status(graph, features, negated)
+        status = _status(graph, features, negated) if self.has_status or v.STATUS in features else None
         predicate = Predicate(
             verb,
             clause.lemma,
@@ -86,7 +87,7 @@ class Reporter:
             argument.unmarked = words.text(*spans.unmarked(argument.head, argument.span)) if spans else argument.text
         if self.settings.meaning:
             predicate.meaning = meaning(predicate, decision.reading, self.definitions.predicate["identity"])
-        if labels:
+        if labels and self.has_numbers:
             self.label_sets[labels].relabel(predicate, graph, analysed)
             for argument in arguments:
                 if argument.confidence < self.settings.min_confidence:

@@ -74,7 +74,7 @@ class Search:
 
     def __init__(self, labeller: Labeller | None = None, workers: Workers | None = None) -> None:
         self.labeller, self.workers = labeller or Labeller(), workers or Workers()
-        self.coverage = Coverage()
+        self.coverage = Coverage(is_english=self.labeller.pipeline.is_english)
         """What the searches so far have seen."""
 
     def query(self, request: str | Query) -> Query:

@@ -12,6 +12,7 @@ from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels
 from grewpy_srl.labelling.results.labelsets.propbank import PropBankLabels
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.settings import Labels
+from grewpy_srl.labelling.vocabulary import NUMBERS
 from grewpy_srl.lexicon.semlink import FrameNetMappings
 
 
@@ -24,5 +25,7 @@ class LabelSet(Protocol):
 
 def label_set(name: Labels, pipeline: Pipeline, rolesets: Rolesets) -> LabelSet:
     """Return the label set that `--labels` names."""
-    propbank = PropBankLabels(pipeline.rules, rolesets, pipeline.lexicon.definitions)
+    rules = pipeline.rules_with(NUMBERS)
+    assert rules
+    propbank = PropBankLabels(rules, rolesets, pipeline.lexicon.definitions)
     return FrameNetLabels(propbank, pipeline.framenet or FrameNetMappings.load()) if name == "framenet" else propbank

@@ -13,7 +13,6 @@ from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.clauses.clause import SLOTS, Slot
 from grewpy_srl.lexicon.definitions import Lists
 from grewpy_srl.lexicon.propbank import Roleset
-from grewpy_srl.resources import RULES
 
 _PREDICATE, _NUMBER, _YES = 0, "ARG", "Yes"
 _BARE = (v.SUBJECT, v.OBJECT, v.SECOND_OBJECT)
@@ -43,10 +42,7 @@ class Places:
     """Many predicates share an outline, so the rules run once for each outline."""
 
     def __init__(self, rules: RuleSet, role_lists: Lists, linked: Callable[[Roleset, str], set[str]]) -> None:
-        self.rules, self.strategy = rules, f"{v.NUMBERING}.main"
-        if self.strategy not in rules.names:  # A pipeline without these rules gets the shipped ones.
-            self.rules, self.strategy = RuleSet(RULES / v.NUMBERING / "main.grs"), "main"
-        self.role_lists, self.linked = role_lists, linked
+        self.rules, self.role_lists, self.linked = rules, role_lists, linked
         self._rewritten: Memo[_Outline, Placed] = Memo(self._rewrite, 5_000)
 
     def of(self, kind: str, roleset: Roleset | None, participants: tuple[Participant, ...]) -> Placed:
@@ -81,9 +77,9 @@ class Places:
 
     def _rewrite(self, outline: _Outline) -> Placed:
         graph, phrases = self._graph(outline), outline[1]
-        if next(self.rules.results(graph, self.strategy), None) is None or _PREDICATE not in graph:
+        if next(self.rules.results(graph, v.NUMBERS), None) is None or _PREDICATE not in graph:
             hint = "wrap rules that may not match in Onf(...) or Try(...), and keep the predicate's node"
-            raise RewriteError(f"the strategy `{self.strategy}` has no result", self.rules.path, hint=hint)
+            raise RewriteError(f"the strategy `{v.NUMBERS}` has no result", self.rules.path, hint=hint)
         slots = {node: slot for node, (slot, *_) in enumerate(phrases, 1)}
         slots |= {node: SLOTS[label, True] for _, label, node in graph.arcs(_PREDICATE) if node > len(phrases)}
         return _placed(graph, slots)
