@@ -6,6 +6,7 @@ from typing import Protocol
 
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.analysis import Analysed
+from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.results.labelsets.framenet import FrameNetLabels
@@ -27,5 +28,5 @@ def label_set(name: Labels, pipeline: Pipeline, rolesets: Rolesets) -> LabelSet:
     """Return the label set that `--labels` names."""
     rules = pipeline.rules_with(NUMBERS)
     assert rules
-    propbank = PropBankLabels(rules, rolesets, pipeline.lexicon.definitions)
+    propbank = PropBankLabels(rules, rolesets, Restrictions(pipeline.lexicon.definitions, pipeline.wordnet))
     return FrameNetLabels(propbank, pipeline.framenet or FrameNetMappings.load()) if name == "framenet" else propbank

@@ -59,7 +59,7 @@ class Numbering:
     ) -> Iterator[tuple[int, str, float]]:
         defined = self.definitions.numbers.get(roleset.name if roleset else "", {})
         marked = self.definitions.function["marked"]
-        for index, (slot, role) in enumerate(placed.participants):
+        for index, (slot, role, _) in enumerate(placed.participants):
             keys = (role, f"{slot.name}/{slot.type}", slot.name) if slot else (role,)
             if number := next((defined[key] for key in keys if key in defined), None):
                 yield index, number, DEFINED

@@ -14,6 +14,7 @@ from grewpy_srl.labelling.clauses.clause import SLOTS, Slot
 from grewpy_srl.lexicon.definitions import Lists
 from grewpy_srl.lexicon.propbank import Roleset
 
+HUMAN = "human"
 _PREDICATE, _NUMBER, _YES = 0, "ARG", "Yes"
 _BARE = (v.SUBJECT, v.OBJECT, v.SECOND_OBJECT)
 
@@ -23,6 +24,8 @@ class Participant(NamedTuple):
 
     slot: Slot | None
     role: str | None
+    is_human: bool | None = None
+    """Whether it can be a person or a body of people. None if its noun is unknown."""
 
 
 class Placed(NamedTuple):
@@ -35,7 +38,7 @@ class Placed(NamedTuple):
 
 
 # A predicate's features; and its subject and objects, each with the numbers that its role is linked to.
-_Outline = tuple[tuple[tuple[str, str], ...], tuple[tuple[Slot, str | None, str], ...]]
+_Outline = tuple[tuple[tuple[str, str], ...], tuple[tuple[Slot, str | None, bool | None, str], ...]]
 
 
 class Places:
@@ -47,10 +50,11 @@ class Places:
 
     def of(self, kind: str, roleset: Roleset | None, participants: tuple[Participant, ...]) -> Placed:
         indexes, phrases = [], []
-        for index, (slot, role) in enumerate(participants):
+        for index, (slot, role, is_human) in enumerate(participants):
             if slot and slot.name in _BARE:
                 indexes.append(index)
-                phrases.append((slot, role, " ".join(sorted(self.linked(roleset, role))) if roleset and role else ""))
+                linked = " ".join(sorted(self.linked(roleset, role))) if roleset and role else ""
+                phrases.append((slot, role, is_human, linked))
         bare = self._rewritten[_features(kind, roleset), tuple(phrases)]
         # A modifier that a frame claimed has only its role to go by.
         given = (one._replace(slot=None) if one.slot and one.slot.modifier else one for one in participants)
@@ -67,11 +71,12 @@ class Places:
     def _graph(self, outline: _Outline) -> Graph:
         graph, (features, phrases) = Graph(), outline
         graph.features[graph.create_node()].update(features)
-        for slot, role, linked in phrases:
+        for slot, role, is_human, linked in phrases:
             graph.place(node := graph.create_node(), len(graph.word_order))
             graph.link(_PREDICATE, slot.label, node)
             graph.set_feature(node, v.ROLE_NAME, role)
             graph.set_feature(node, v.LINKED, linked or None)
+            graph.set_feature(node, "Human", None if is_human is None else _YES if is_human else "No")
             graph.features[node].update({name: _YES for name, roles in self.role_lists.items() if role in roles})
         return graph
 

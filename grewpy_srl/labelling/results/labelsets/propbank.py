@@ -5,21 +5,22 @@ from __future__ import annotations
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.graph import Graph
 from grewpy_srl.labelling.analysis import Analysed
+from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.choice.rolesets import Rolesets
+from grewpy_srl.labelling.clauses.clause import Slot
 from grewpy_srl.labelling.results.labelsets.numbers import Numbering
-from grewpy_srl.labelling.results.labelsets.places import Participant
+from grewpy_srl.labelling.results.labelsets.places import HUMAN, Participant
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.vocabulary import MODAL, SENSE
-from grewpy_srl.lexicon.definitions import Definitions
 from grewpy_srl.lexicon.propbank import Roleset
 
 
 class PropBankLabels:
     """Gives a predicate its roleset, and each phrase its ARG or ARGM."""
 
-    def __init__(self, rules: RuleSet, rolesets: Rolesets, definitions: Definitions) -> None:
-        self.rolesets, self.propbank, self.definitions = rolesets, rolesets.propbank, definitions
-        self.numbering = Numbering(rules, definitions, self.propbank)
+    def __init__(self, rules: RuleSet, rolesets: Rolesets, restrictions: Restrictions) -> None:
+        self.rolesets, self.propbank, self.definitions = rolesets, rolesets.propbank, restrictions.definitions
+        self.restrictions, self.numbering = restrictions, Numbering(rules, self.definitions, self.propbank)
 
     def relabel(self, predicate: Predicate, graph: Graph, analysed: Analysed) -> None:
         labels, (roleset, numbers) = self.definitions.propbank, self.numbered(predicate, graph, analysed)
@@ -48,7 +49,7 @@ class PropBankLabels:
         clause = analysed.clause
         slots = dict(zip(clause.heads, clause.slots, strict=True))
         whole = [one for one in predicate.arguments if not one.continuation]
-        participants = tuple(Participant(slots.get(one.head), one.role) for one in whole)
+        participants = tuple([self._participant(slots.get(one.head), one.role, graph, one.head) for one in whole])
         roleset = self.rolesets.choose(clause, analysed.decision, analysed.cued)
         if predicate.kind == "noun":  # It keeps the roleset that its verb would have, if that is one of its own.
             own = self.propbank.of_noun(graph.features[clause.verb].get("lemma", ""))
@@ -61,3 +62,8 @@ class PropBankLabels:
         by_head = {one.head: number for one, number in zip(whole, numbers, strict=True)}
         by_slot = {one.slot: number for one, number in zip(whole, numbers, strict=True)}
         return roleset, [by_head.get(one.head, by_slot[one.slot]) for one in predicate.arguments]
+
+    def _participant(self, slot: Slot | None, role: str | None, graph: Graph, head: int) -> Participant:
+        word = graph.features[head]
+        kind = self.restrictions.kind[slot.type, word.get("lemma"), word.get("upos")] if slot else ""
+        return Participant(slot, role, HUMAN in kind if kind else None)
