@@ -12,6 +12,7 @@ _ASSETS = Path(__file__).with_name("page")
 def filled_page(name: str, data: object, scripts: Sequence[str], styles: Sequence[str] = ()) -> str:
     """Return a page with its data and its scripts. Its own style follows the shared `styles`."""
     page, style, code = _joined([name], "html"), _joined([*styles, name], "css"), _joined(scripts, "js")
+    page = page.replace("<!-- head -->\n", _joined(["head"], "html"))
     # With no `<` in it, the data cannot end its element; the script only ever shows it as text.
     payload = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     return page.replace("/* style */", style).replace("/* script */", code).replace("/* data */", payload)

@@ -21,7 +21,7 @@ _BLOCKS = "pattern with without global commands"
 _CLASS_PARTS = "members roles frame class prefer remove only means"
 _KEYWORDS = {
     "package": "rule package strat words labels pattern or table include import "
-    "class amend replace remove define sense numbers",
+    "class amend replace remove define sense numbers language",
     "replace": "rule",
     "remove": "rule package class",
     "rule": f"{_BLOCKS} case else",
