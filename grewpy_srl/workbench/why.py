@@ -120,7 +120,7 @@ def _of_numbering(
         return
     for analysed, predicate in zip(analysis.predicates(labeller.settings.labels), sentence.predicates, strict=True):
         if ids is None or str(predicate.id) in ids:
-            labels = PropBankLabels(rules, labeller.analyser.rolesets, labeller.lexicon.definitions)
+            labels = PropBankLabels(rules, labeller.analyser.rolesets, labeller.chooser.restrictions)
             labels.numbered(predicate, analysis.run.graph, analysed)
             [graph], strategy = labels.numbering.places.graphs(), NUMBERS
             whole = (one for one in predicate.arguments if one.slot and not one.continuation)
