@@ -16,7 +16,7 @@ COPY, QUOTE, CUE, SOURCE = "deep:copy", "deep:quote", "status:cue", "status:sour
 
 SUBJECT, OBJECT, SECOND_OBJECT, OBLIQUE = "subj", "obj", "obj2", "obl:"
 NOMINAL, PREDICATIVE = "NP", ("small", "bare")
-PLACE_FEATURE = "place"
+PLACE_FEATURE, HUMAN_FEATURE = "place", "human"
 NEGATION, MODAL, LIGHT_NOUN = "negation", "modal", "predicate"
 
 # Features of a predicate, of a phrase, and of the anchor node.
@@ -29,8 +29,8 @@ MISC_ITEMS = CLASS, ROLES, STATUS
 
 # The package that runs on a small graph of each predicate when PropBank's numbers are asked for, and its features.
 NUMBERING, NUMBERS = "numbering", "numbering.main"
-NUMBERING_FEATURES = KIND, ROLESET, ARITY, VERBLESS, ROLE_NAME, LINKED = (
-    "Kind", "Roleset", "Arity", "Verbless", "Role", "Linked"
+NUMBERING_FEATURES = KIND, ROLESET, ARITY, VERBLESS, ROLE_NAME, LINKED, IS_HUMAN = (
+    "Kind", "Roleset", "Arity", "Verbless", "Role", "Linked", "Human"
 )  # fmt: skip
 
 # What decides the columns of the table of events: the strategies, the features that Python writes for them once

@@ -51,10 +51,33 @@ def test_labels_need_no_download(name, expected):
         ("nsubj(Ann/NNP) likes/like/VBZ obj(tea/NN)", "like.01 ARG0=Ann ARG1=tea"),
         ("nsubj(Sales/sale/NNS) fell/fall/VBD obj(nummod(8/CD) percent/NN)", "fall.01 ARG1=Sales ARG2=8 percent"),
         ("nsubj(Ann/NNP) has/have/VBZ xcomp(mark(to/TO) go/VB)", "have.02"),
+        ("nsubj(Ann/NNP) stopped/stop/VBD", "stop.01 ARG0=Ann"),
+        ("nsubj(rain/NN) stopped/stop/VBD", "stop.01 ARG1=rain"),
+        ("nsubj(Ann/NNP) emailed/email/VBD obj(Bob/NNP)", "email.01 ARG0=Ann ARG2=Bob"),
+        ("nsubj(Ann/NNP) emailed/email/VBD obj(files/file/NNS)", "email.01 ARG0=Ann ARG1=files"),
+        ("nsubj(Ann/NNP) advised/advise/VBD ccomp(nsubj(we/PRP) go/VBP)", "advise.01 ARG0=Ann ARG2=we go"),
     ],
 )
 def test_the_clause_decides_the_roleset_and_the_numbers(propbank, notation, expected):
     assert numbered(propbank, notation) == expected
+
+
+@pytest.mark.parametrize(
+    ("verb", "phrases", "expected"),
+    [
+        ("stay", "obl(case(at/IN) home/NN)", ["ARG3"]),
+        ("stay", "advmod(here/RB) obl(case(near/IN) Oslo/NNP)", ["ARG3", "ARGM-LOC"]),
+        ("sing", "obl(case(at/IN) home/NN)", ["ARGM-LOC"]),
+        ("walk", "advmod(around/RB)", ["ARG2"]),
+        ("pay", "obj(tax/NN) advcl(mark(to/TO) park/VB)", ["ARG1", "ARG3"]),
+        ("pay", "obj(tax/NN) advcl(mark(so/IN) nsubj(we/PRP) aux(can/MD) park/VB)", ["ARG1", "ARGM-PRP"]),
+        ("start", "obl(case(from/IN) Oslo/NNP)", ["ARGM-DIR"]),
+    ],
+)
+def test_a_modifier_gets_a_number_only_where_the_roleset_has_one_for_it(propbank, verb, phrases, expected):
+    (sentence,) = propbank.label_string(tree(f"nsubj(They/they/PRP) {verb}/VBP {phrases}"))
+    predicate = sentence.predicates[0]
+    assert sorted(one.label for one in (*predicate.arguments[1:], *predicate.modifiers)) == expected
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ class Numbering:
                 yield index, number, DEFINED
             oblique = slot is None or slot.name.startswith(OBLIQUE)
             word = marker(slot) if slot and slot.name != SUBJECT else None
-            links = self._links(roleset, role or "")
+            links, name = self._links(roleset, role or ""), role or (slot.key if slot else "")
             own = {link.number for link in links if top_number(link.target) == top}
             linked = {link.number for link in links if not link.is_to_frame}
             for number, function in placed.functions.items():
@@ -75,11 +75,11 @@ class Numbering:
                     yield index, number, MARKER if oblique else FUNCTION
                 if number in own or number in linked:
                     yield index, number, LINK if number in own else FUNCTION
-                if function in self.definitions.function[role or ""]:
+                if function in self.definitions.function[name]:
                     yield index, number, FUNCTION
                 if placed.numbers.get(index) == number:
                     yield index, number, POSITION
-                if slot and function not in marked and not (oblique and self.definitions.propbank[role or ""]):
+                if slot and function not in marked and not (oblique and self.definitions.propbank[name]):
                     yield index, number, LEFT_OVER
 
     def _linked_numbers(self, roleset: Roleset, role: str) -> set[str]:

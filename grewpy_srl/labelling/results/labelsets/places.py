@@ -14,8 +14,7 @@ from grewpy_srl.labelling.clauses.clause import SLOTS, Slot
 from grewpy_srl.lexicon.definitions import Lists
 from grewpy_srl.lexicon.propbank import Roleset
 
-HUMAN = "human"
-_PREDICATE, _NUMBER, _YES = 0, "ARG", "Yes"
+_PREDICATE, _NUMBER, _YES, _NO = 0, "ARG", "Yes", "No"
 _BARE = (v.SUBJECT, v.OBJECT, v.SECOND_OBJECT)
 
 
@@ -76,7 +75,7 @@ class Places:
             graph.link(_PREDICATE, slot.label, node)
             graph.set_feature(node, v.ROLE_NAME, role)
             graph.set_feature(node, v.LINKED, linked or None)
-            graph.set_feature(node, "Human", None if is_human is None else _YES if is_human else "No")
+            graph.set_feature(node, v.IS_HUMAN, None if is_human is None else _YES if is_human else _NO)
             graph.features[node].update({name: _YES for name, roles in self.role_lists.items() if role in roles})
         return graph
 

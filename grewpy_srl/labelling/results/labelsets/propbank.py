@@ -9,9 +9,9 @@ from grewpy_srl.labelling.choice.restrictions import Restrictions
 from grewpy_srl.labelling.choice.rolesets import Rolesets
 from grewpy_srl.labelling.clauses.clause import Slot
 from grewpy_srl.labelling.results.labelsets.numbers import Numbering
-from grewpy_srl.labelling.results.labelsets.places import HUMAN, Participant
+from grewpy_srl.labelling.results.labelsets.places import Participant
 from grewpy_srl.labelling.results.objects import Predicate
-from grewpy_srl.labelling.vocabulary import MODAL, SENSE
+from grewpy_srl.labelling.vocabulary import HUMAN_FEATURE, MODAL, SENSE
 from grewpy_srl.lexicon.propbank import Roleset
 
 
@@ -66,4 +66,4 @@ class PropBankLabels:
     def _participant(self, slot: Slot | None, role: str | None, graph: Graph, head: int) -> Participant:
         word = graph.features[head]
         kind = self.restrictions.kind[slot.type, word.get("lemma"), word.get("upos")] if slot else ""
-        return Participant(slot, role, HUMAN in kind if kind else None)
+        return Participant(slot, role, HUMAN_FEATURE in kind.split() if kind else None)
