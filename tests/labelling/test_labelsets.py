@@ -56,6 +56,8 @@ def test_labels_need_no_download(name, expected):
         ("nsubj(Ann/NNP) emailed/email/VBD obj(Bob/NNP)", "email.01 ARG0=Ann ARG2=Bob"),
         ("nsubj(Ann/NNP) emailed/email/VBD obj(files/file/NNS)", "email.01 ARG0=Ann ARG1=files"),
         ("nsubj(Ann/NNP) advised/advise/VBD ccomp(nsubj(we/PRP) go/VBP)", "advise.01 ARG0=Ann ARG2=we go"),
+        ("nsubj(Ann/NNP) dealt/deal/VBD obl(case(with/IN) it/PRP)", "deal.01 ARG0=Ann ARG2=it"),
+        ("nmod:poss(our/PRP$) deal/NN nmod(case(with/IN) Bob/NNP)", "deal.01 ARG0=our ARG1=Bob"),
     ],
 )
 def test_the_clause_decides_the_roleset_and_the_numbers(propbank, notation, expected):

@@ -46,7 +46,7 @@ class Numbering:
         roleset = self.propbank.get(name)
         placed = self.places.of(kind, roleset, participants)
         evidence: dict[tuple[int, str], float] = {}
-        for index, number, weight in self._evidence(placed, top_number(verb_class), roleset, _markers(kind, roleset)):
+        for index, number, weight in self._evidence(placed, top_number(verb_class), roleset, kind):
             evidence[index, number] = evidence.get((index, number), 0.0) + weight
         result: list[str | None] = [None] * len(placed.participants)
         for (index, number), weight in sorted(evidence.items(), key=lambda item: (-item[1], item[0][1])):
@@ -55,12 +55,12 @@ class Numbering:
         return result[: len(participants)]
 
     def _evidence(
-        self, placed: Placed, top: str, roleset: Roleset | None, markers: Mapping[str, tuple[str, ...]]
+        self, placed: Placed, top: str, roleset: Roleset | None, kind: str
     ) -> Iterator[tuple[int, str, float]]:
         defined = self.definitions.numbers.get(roleset.name if roleset else "", {})
-        marked = self.definitions.function["marked"]
+        markers, marked = _markers(kind, roleset), self.definitions.function["marked"]
         for index, (slot, role, _) in enumerate(placed.participants):
-            keys = (role, f"{slot.name}/{slot.type}", slot.name) if slot else (role,)
+            keys = (role, f"{kind}/{marker(slot)}", f"{slot.name}/{slot.type}", slot.name) if slot else (role,)
             if number := next((defined[key] for key in keys if key in defined), None):
                 yield index, number, DEFINED
             oblique = slot is None or slot.name.startswith(OBLIQUE)
