@@ -12,6 +12,7 @@ from grewpy_srl.language import syntax as s
 from grewpy_srl.language.amending import changed_case, changed_rule
 from grewpy_srl.language.packages import Package
 
+MAX_CHANGES = MAX_ERRORS = 100
 _NAMES_SHOWN = 6
 
 
@@ -38,13 +39,16 @@ class Changes:
     made: list[Made] = field(default_factory=list)
     waiting: list[tuple[s.RuleChange, Package]] = field(default_factory=list)
     """Those of the file that is being added, each with the package that it stands in."""
+    _numbers: dict[str, list[int]] = field(default_factory=dict)
+    """Where in `made` the changes to each name are."""
 
     def of(self, name: str) -> list[s.RuleChange]:
         """Return the changes that make a rule or a case what it is: the last that replaced or removed it, and later."""
         found: list[s.RuleChange] = []
-        for change, own, _ in self.made:
-            if own in (name, name.rpartition(".")[0]):
-                found = [*found, change] if change.kind == "amend" else [change]
+        for number in sorted([*self._numbers.get(name, ()), *self._numbers.get(name.rpartition(".")[0], ())]):
+            if (change := self.made[number].change).kind != "amend":
+                found.clear()
+            found.append(change)
         return found
 
     def removal(self, name: str) -> s.RuleChange | None:
@@ -69,6 +73,8 @@ class Changes:
                     raise _unclear(change, names, targets)
             except RuleError as error:
                 errors.append(error)
+                if len(errors) == MAX_ERRORS:
+                    break
         return errors
 
     def keep_names_of_cases(self, root: Package) -> None:
@@ -102,7 +108,10 @@ class Changes:
     def _change_rule(self, change: s.RuleChange, name: str, rule: s.Rule, targets: dict[str, Target]) -> None:
         """Change a rule, or the case of it that has this name, in its package and in `targets`."""
         holder, _, case = targets[name]
+        if len(numbers := self._numbers.setdefault(name, [])) == MAX_CHANGES:
+            raise change.name_at.error(f"more than {MAX_CHANGES} changes to one rule", "use a word set or a lexicon")
         result = changed_case(rule, case.name, change) if case else changed_rule(rule, change)
+        numbers.append(len(self.made))
         self.made.append(Made(change._replace(body=None), name, (case or rule).at))
         holder.members[rule.name] = result or _removed(rule, holder)
         for old in rule.cases if change.kind == "replace" and not case else ():

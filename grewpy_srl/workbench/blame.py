@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from grewpy_srl.cache import Memo
 from grewpy_srl.engine import RuleSet, Step
+from grewpy_srl.errors import RewriteError
 from grewpy_srl.graph import Block
 from grewpy_srl.labelling.analysis import Analysed
 from grewpy_srl.labelling.clauses.clause import word_of
@@ -41,12 +42,16 @@ class Blame:
     def __init__(self, old: Labeller, new: Labeller) -> None:
         self._labellers = old, new
         self.differs: Memo[str, bool] = Memo(lambda name: _meaning(old.rules, name) != _meaning(new.rules, name))
+        self._same_lexicon = _lexicon(old) == _lexicon(new)
 
     def in_sentence(
         self, block: Block, sieves: Sequence[Sequence[SieveStep]], differences: Sequence[Difference]
     ) -> list[Names]:
         """Return, for each difference, what brought it about on the old side and on the new."""
-        old, new = (_Side(labeller, block, own) for labeller, own in zip(self._labellers, sieves, strict=True))
+        try:
+            old, new = (_Side(labeller, block, own) for labeller, own in zip(self._labellers, sieves, strict=True))
+        except RewriteError:  # Under --watch, the old labels may be from before a save that failed on this sentence.
+            return [(None, None)] * len(differences)
         for side, other in ((old, new), (new, old)):
             side.find_own_steps(other, self.differs)
         return [self._names(old, new, one) for one in differences]
@@ -58,7 +63,9 @@ class Blame:
             was, now = (step[2] if step and step[0] <= nearness else None for step in steps)
             return was, now
 
-        found = rules(_NEARBY), _unlike(*(side.entry(difference) for side in (old, new))), rules(_ELSEWHERE)
+        entries = _unlike(*(side.entry(difference) for side in (old, new)))
+        # With the same lexicon, another class only follows from what a rule did, however far off.
+        found = rules(_ELSEWHERE if self._same_lexicon else _NEARBY), entries, rules(_ELSEWHERE)
         return next(filter(any, found), self._numbering() if difference.kind == "label" else (None, None))
 
     def _numbering(self) -> Names:
@@ -138,6 +145,11 @@ def _unlike(was: str | None, now: str | None) -> Names:
         return None, None
     old, new = (name and name.partition(", frame {")[0] for name in (was, now))
     return (old, new) if old != new else (was, now)
+
+
+def _lexicon(labeller: Labeller) -> object:
+    settings = labeller.settings
+    return essence(tuple(labeller.rules.tree.lexicon)), settings.rules, settings.verbnet, settings.models
 
 
 def _meaning(rules: RuleSet, name: str) -> object:

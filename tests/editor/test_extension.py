@@ -1,6 +1,7 @@
 """The extension for VS Code, in Node.js with stand-ins for the editor's modules."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -34,3 +35,10 @@ def test_the_setting_is_a_path_or_a_command_line(setting, started):
     command = ["node", "-e", HOST, TOP / "editors/vscode/extension.js", json.dumps(setting)]
     server = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert [server["command"], *server["args"]] == started
+
+
+@pytest.mark.parametrize("keyword", ["amend rule", "replace rule", "remove rule", "remove package", "amend"])
+def test_the_grammar_has_the_keywords_of_changes(keyword):
+    patterns = json.loads((TOP / "editors/vscode/grs.tmLanguage.json").read_text(encoding="utf-8"))["patterns"]
+    first = next(filter(None, (re.match(one["match"], f"{keyword} a.b {{") for one in patterns if "match" in one)))
+    assert first.groups() == (keyword, "a.b")

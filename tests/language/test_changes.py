@@ -170,6 +170,11 @@ def test_check_warns_of_an_amendment_that_misses(write, change, said):
     ] * bool(said)
 
 
+def test_too_many_changes_are_refused():
+    with pytest.raises(Error, match="more than 100 changes to one rule"):
+        RuleSet.from_text(BASE + "amend rule verb { }\n" * 300)
+
+
 def test_the_keywords_are_still_names():
     rules = """package remove { rule replace { pattern { amend [upos=VERB]; amend -[obj]-> replace }
                commands { replace.Kind = replace } } } strat main { Onf(remove.replace) }

@@ -3,7 +3,10 @@
 import json
 
 import pytest
-from support import run, tree
+from support import TOP, run, tree
+
+from grewpy_srl.labelling.settings import Settings
+from grewpy_srl.workbench.editing.workspace import Workspace
 
 TRIED = "nsubj(Ann/NNP) tried/try/VBD xcomp(mark(to/TO) leave/VB)"
 PROMISED = TRIED.replace("tried/try", "promised/promise")
@@ -82,3 +85,11 @@ def test_a_rule_is_quoted_with_its_changes(corpus):
     assert shown.index("rule subject {") < shown.index(EXCEPTION) < shown.index("Ann tried to leave  [tried]")
     assert "rule clausal {" in run("trace", corpus, "--rule", "slots.clausal").stdout
     assert "pattern {" not in run("trace", corpus, "--rule", "slots").stdout
+
+
+def test_the_heading_of_a_built_in_rule_leads_to_its_amendment(corpus):
+    path = TOP / "rules/syntax/control.grs"
+    line = path.read_text(encoding="utf-8").split("\n").index("  rule subject {") + 1
+    workspace = Workspace(settings=Settings(extra_rules=["mine.grs"]))
+    assert "amended at mine.grs:1" in workspace.hover(path, line, 10)[1]
+    assert [str(at) for at in workspace.definitions(path, line, 10)] == [f"{path}:{line}", "mine.grs:1"]
