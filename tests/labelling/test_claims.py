@@ -114,6 +114,7 @@ def test_an_adjective_is_a_predicate_in_every_format(write, adjective, kind):
     for form in ("tsv", "events"):
         header, first, *_ = (line.split("\t") for line in output(form).splitlines())
         assert first[header.index("kind")] == kind
+    assert first[header.index("category")] == "state"
     assert "0 error(s), 0 warning(s)" in run("check", "mine.grs").stdout
 
 
