@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from grewpy_srl.errors import CorpusError
-from grewpy_srl.labelling.clauses.words import Words
 from grewpy_srl.labelling.results.objects import Date, Phrase, Predicate, Reference, to_fields
 from grewpy_srl.labelling.results.sentence import Sentence
 
@@ -41,9 +40,8 @@ def annotate(doc: Doc, sentences: Iterable[Sentence]) -> Doc:
     groups: dict[str, list[Place]] = {name: [] for name in _GROUPS}
     results: dict[str, list[dict[str, Any]]] = {name: [] for name in _RESULTS}
     for sentence in sentences:
-        words = Words(sentence.rewritten)
         for predicate in sentence.predicates:
-            start, end = _characters(words.at((predicate.id, predicate.id))[1])
+            start, end = _characters(sentence.spelling.at((predicate.id, predicate.id))[1])
             link = _VERB, (end - 1,), f"{_PREDICATE}{len(groups['predicates'])}"
             groups["predicates"].append(Place(start, end, predicate.verb_class or "", *link))
             parts = [("roles", one.characters, one.label or one.role) for one in predicate.arguments]

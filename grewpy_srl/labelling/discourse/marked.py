@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from grewpy_srl.labelling.clauses.tree import Span
-from grewpy_srl.labelling.clauses.words import Words
 from grewpy_srl.labelling.results.objects import Phrase
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.labelling.results.spans import Spans
@@ -23,19 +22,15 @@ class Marked:
         self.sentence, self.graph, self.size = sentence, sentence.rewritten, len(sentence.words)
         self.number, self.paragraph = number, paragraph
         """Both count from the start of the document."""
-        self.relations = relations
+        self.relations, self.words = relations, sentence.spelling
         self.mentions: dict[int, Mention] = {}
         """By their heads."""
         self.quotation: dict[int, int] = {}
         """For each word of quoted speech, a number that its quotation has in all its sentences."""
 
     @cached_property
-    def words(self) -> Words:
-        return Words(self.graph)
-
-    @cached_property
     def tree(self) -> Spans:
-        return Spans(self.graph, self.size, self.relations)
+        return self.sentence.tree or Spans(self.graph, self.size, self.relations)
 
     def having(self, feature: str) -> list[int]:
         """Return the words that have a feature."""

@@ -51,7 +51,8 @@ class Reporter:
                 self.event_rules.add_rows(run, pairs, size, partial(_participant, words, spans))
         text = block.meta.get("text") or words.text(1, size)
         nodes = [verb.clause.verb for verb in verbs]
-        return Sentence(block.sent_id, text, words.forms, predicates, block, graph, labels is not None, nodes=nodes)
+        own = block.sent_id, text, words.forms, predicates, block, graph, labels is not None
+        return Sentence(*own, nodes=nodes, spelling=words, tree=spans)
 
     def _predicate(
         self, run: Run, words: Words, spans: Spans | None, analysed: Analysed, labels: Labels | None

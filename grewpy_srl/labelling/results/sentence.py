@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from conllu import TokenList
 
     from grewpy_srl.graph.network import NetworkGraph
+    from grewpy_srl.labelling.clauses.words import Words
+    from grewpy_srl.labelling.results.spans import Spans
 
 
 @dataclass
@@ -41,6 +43,9 @@ class Sentence:
     """Who is meant by the head of each name, noun phrase and pronoun. It is None for a pronoun that is left open."""
     nodes: list[int] = field(default_factory=list, repr=False)
     """The node of each predicate in `rewritten`. That of a gapped one is not its word's."""
+    spelling: Words = field(kw_only=True, repr=False, compare=False)
+    tree: Spans | None = field(default=None, kw_only=True, repr=False, compare=False)
+    """These two give the text and the extent of any phrase. The second is there if a predicate needed it."""
 
     @property
     def foreign(self) -> str | None:
