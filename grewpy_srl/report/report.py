@@ -65,7 +65,12 @@ class Report:
         part = copy.copy(self)
         for name, given in wanted.items():
             if values := [str(given)] if isinstance(given, str | int) else list(map(str, given or ())):
-                part.rows = list(selected(part.rows, self.columns, name.casefold(), values))
+                before, part.rows = part.rows, list(selected(part.rows, self.columns, name.casefold(), values))
+                if before and part.chosen and not part.rows:
+                    message = f"none of the {len(before):,} row(s) that pass the other filters has this {name}"
+                    self.notes.add(
+                        f"no {name}", message.removesuffix("_entity"), hint="leave out that filter to see them"
+                    )
                 part.chosen = part.chosen | {name.casefold(): values}
                 note_near_misses(self._all, self.columns, name.casefold(), values, self.notes)
         return part

@@ -83,6 +83,13 @@ def test_a_name_that_is_nearly_right_is_told(events):
     assert "does not take in `Ann Lind`" in "".join(report.notes)
 
 
+def test_the_filter_that_leaves_no_row_is_named():
+    report = Report([row(), row(doer_entity="Bob", predicate="sell")])
+    assert not list(report.select(doer="Bob", predicate="sell").notes)
+    assert not report.select(doer="Ann", predicate="sell").counts()
+    assert "none of the 1 row(s) that pass the other filters has this predicate" in "".join(report.notes)
+
+
 @pytest.mark.parametrize(
     ("own", "dates", "month", "year", "whose"),
     [
