@@ -16,11 +16,14 @@ from grewpy_srl.workbench.profile import profile
 
 # What the shipped rules score, less 0.2. A change that raises a score should raise its floor.
 FLOORS = {
-    "ewt/dev-phrases": {"roles": 86.0, "arguments": 95.65, "labels": 87.25, "senses": 90.95, "spans": 98.3},
-    "ewt/train": {"roles": 86.25, "arguments": 95.5, "labels": 86.85, "senses": 91.15, "spans": 97.7},
-    "framenet/dev": {"roles": 88.95, "arguments": 92.05, "spans": 89.9},
+    "ewt/dev-phrases": {"roles": 86.1, "arguments": 95.7, "labels": 88.1, "senses": 91.1, "spans": 98.3},
+    "ewt/train": {"roles": 86.35, "arguments": 95.55, "labels": 88.15, "senses": 91.35, "spans": 97.7},
+    "framenet/dev": {"roles": 88.95, "arguments": 92.1, "spans": 89.9},
 }
-TEXT_FLOORS = {"roles": 80.15, "arguments": 90.55, "labels": 80.35}
+TEXT_FLOORS = {
+    "ewt/dev-phrases": {"roles": 80.3, "arguments": 90.8, "labels": 81.4},
+    "masc/dev": {"arguments": 89.95, "labels": 79.4},
+}
 PROGRAM = Path(sys.executable).with_name("grew-srl")
 
 
@@ -46,12 +49,13 @@ def test_scores_do_not_drop(reference, name, tmp_path):
     assert table["strays"]["share"] <= 4
 
 
-def test_the_scores_from_raw_text_do_not_drop(reference, spacy_model):
-    gold = reference / "data/ewt/dev-phrases"
+@pytest.mark.parametrize("name", TEXT_FLOORS)
+def test_the_scores_from_raw_text_do_not_drop(reference, spacy_model, name):
+    gold = reference / "data" / name
     options = "--command", PROGRAM, "--labels", "propbank"
     table = judged(reference, "score-text", f"{gold}.conllu", f"{gold}.gold.jsonl", *options)
-    found = {task: table[task]["f1"] for task in TEXT_FLOORS}
-    assert all(found[task] >= floor for task, floor in TEXT_FLOORS.items()), found
+    found = {task: table[task]["f1"] for task in TEXT_FLOORS[name]}
+    assert all(found[task] >= floor for task, floor in TEXT_FLOORS[name].items()), found
 
 
 def test_the_scores_of_nouns_and_status_do_not_drop(reference, tmp_path):
@@ -59,10 +63,10 @@ def test_the_scores_of_nouns_and_status_do_not_drop(reference, tmp_path):
     scored(reference, "ewt/dev-phrases", tmp_path, "--labels", "propbank")
     nouns = judged(reference, "score", f"{gold}.nouns.jsonl", output, "--nouns")
     assert nouns["arguments"]["f1"] >= 81.55
-    assert nouns["labels"]["f1"] >= 69.6
+    assert nouns["labels"]["f1"] >= 69.75
     status = judged(reference, "score-status", f"{gold}.status.jsonl", output)
-    assert status["accuracy"] >= 90.9
-    assert status["f1"] >= 85.7
+    assert status["accuracy"] >= 90.95
+    assert status["f1"] >= 85.8
     assert status["coverage"] >= 95
 
 
