@@ -100,9 +100,8 @@ def _decoded_again(text: str) -> str:
 @cache
 def _apostrophe() -> re.Pattern[str]:
     """Matches what people type for an apostrophe, and what is left of one that a program has lost."""
-    clitics = "|".join(sorted(word_list("clitics")))
     typed, lost = r"[`\xb4\u02b9\u02bb\u2032\uff07]", r"""(?:\\+'|''|[?";\ufffd]{1,3}| ?\xb4 ?|['\u2019] (?=t\b))"""
-    return re.compile(rf"(?i)(?<={_LETTER})(?:{typed}(?={_LETTER})|{lost}(?=(?:{clitics})\b(?![=.]\w)))")
+    return re.compile(rf"(?i)(?<={_LETTER})(?:{typed}(?={_LETTER})|{lost}(?=(?:{_any_of('clitics')})\b(?![=.]\w)))")
 
 
 def _undo_typesetting(text: Edited, known: _Known) -> Edited:
@@ -153,6 +152,7 @@ def _simplify(written: str, vocabulary: Container[str], language: str) -> Edited
         return text
     text = text.sub(_CAPITALS, lambda found: _sentence_case(found, vocabulary))
     text = text.sub(_TITLE, lambda found: _headline(found[0], vocabulary)).sub(_INITIALS, _without_stops)
+    text = text.sub(_co_authors(), lambda found: found[1]).sub(_abbreviation(), _without_stops)
     return text.sub(_prefix(), _without_prefix) if "-" in written else text
 
 
@@ -191,6 +191,22 @@ def _without_stops(found: re.Match[str]) -> str:
     return found[0].replace(".", "")
 
 
+def _any_of(name: str) -> str:
+    return "|".join(re.escape(word).replace("_", " ") for word in sorted(word_list(name), reverse=True))
+
+
+@cache
+def _abbreviation() -> re.Pattern[str]:
+    """Matches one at which spaCy would end the sentence: "Sgt." before a name, "Fig." before a number."""
+    return re.compile(rf"(?<![\w.])(?:(?:{_any_of('titles')})(?= [A-Z])|(?i:{_any_of('numbered')})(?= \$?[0-9]))")
+
+
+@cache
+def _co_authors() -> re.Pattern[str]:
+    """Matches "Lind et al.", which the parser gets as "Lind". A stop that also ends the sentence is left to it."""
+    return re.compile(rf"\b([A-Z]\w{{1,40}}),? (?:{_any_of('co-authors')})(?!\w)(?:(?<!\.)|(?! [A-Z]|$))")
+
+
 def _starts_sentence(text: str, index: int) -> bool:
     return _SENTENCE_START.search(text, max(0, index - 8), index) is not None
 
@@ -198,8 +214,7 @@ def _starts_sentence(text: str, index: int) -> bool:
 @cache
 def _prefix() -> re.Pattern[str]:
     """Matches a prefix, its hyphen and one more letter, in a word with no other hyphen."""
-    prefixes = "|".join(map(re.escape, sorted(word_list("prefixes"))))
-    return re.compile(rf"(?i)(?<![\w@/.-])(?:{prefixes})-([a-z])(?=[a-z]{{2,}}(?![\w-]))")
+    return re.compile(rf"(?i)(?<![\w@/.-])(?:{_any_of('prefixes')})-([a-z])(?=[a-z]{{2,}}(?![\w-]))")
 
 
 def _without_prefix(found: re.Match[str]) -> str:

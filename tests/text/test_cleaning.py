@@ -202,3 +202,22 @@ def test_citation_marks_are_left_out(text, written):
 )
 def test_verbs_in_titles_and_after_initials_are_found(parser, text, form, lemma):
     assert (form, lemma, "VERB", form) in words(parser, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "doers"),
+    [
+        ("Police think Sgt. Ann Berg and Capt. Holm found the car.", ["Police", "Ann Berg; Holm"]),
+        ("Lt. Col. Dahl closed the road.", ["Dahl"]),
+        ("Lind et al. (2004) measured the effect, and Berg et al. confirmed it.", ["Lind et al.", "Berg et al."]),
+        ("The court cited Art. 12 and Fig. 3 of the code.", ["The court"]),
+    ],
+)
+def test_an_abbreviation_ends_no_sentence(labeller, spacy_model, text, doers):
+    assert [sentence.text for sentence in labeller.label_text(text)] == [text]
+    assert [row["doer_entity"] for row in labeller.events(text)] == doers
+
+
+@pytest.mark.parametrize("text", ["We follow Lind et al. The team agreed.", "She said no. The team agreed."])
+def test_a_stop_after_such_a_word_can_still_end_one(labeller, spacy_model, text):
+    assert len(labeller.label_text(text)) == 2
