@@ -36,6 +36,7 @@ class Rule:
         self.cases = tuple(name.removesuffix(syntax.name) + one.name for one in cases)
         """If this is the last of some cases that are searched together, the names of them all."""
         self.has_commands = bool(syntax.commands)
+        self.features_set = tuple(c.field.name for c in syntax.commands if isinstance(c, s.SetFeature))
         self.adds_nodes = any(isinstance(c, s.NodeCommand) and c.kind == "add_node" for c in syntax.commands)
         # A safe rule that leaves its match standing must be tried again, and fail.
         effects = None if safe else effect_triggers(syntax.commands, self.pattern.scope)

@@ -77,7 +77,7 @@ class Analyser:
 
     def read(self, block: Block) -> Graph:
         """Return a sentence as the first stage gets it."""
-        graph = read_forest(block)
+        graph = read_forest(block, self.pipeline.marks)
         if scheme := self.pipeline.settings.scheme:
             graph.features[ANCHOR][v.SCHEME] = scheme
         self.lemmatiser.mend(graph)

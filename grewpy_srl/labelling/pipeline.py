@@ -14,6 +14,7 @@ from grewpy_srl.cache import cached, digest, file_digest, installation_digest, l
 from grewpy_srl.corpus.inputs import PathLike
 from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import RuleError, did_you_mean
+from grewpy_srl.graph.features import COLUMN_FEATURES, FEATS_NAMES
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.choice.backoff import Model
 from grewpy_srl.labelling.english import declared_language, language_of
@@ -93,6 +94,13 @@ class Pipeline:
         is_shipped = all(rule.at.file.path.startswith(str(self.built_in)) for rule in marking)
         is_changed = any(name.startswith(f"{v.DISCOURSE}.") for _, name, _ in self.rules.tree.changes.made)
         return self.rules.without(marking) if is_shipped and not is_changed else self.rules
+
+    @cached_property
+    def marks(self) -> frozenset[str]:
+        """The features that only rules may set: those that Python reads, and those that the English stages pass on."""
+        stages = set(self.rules.rules.values()).difference(self.rules.extra_rules) if self.is_english else ()
+        names = {*v.MARKS, *v.CHOSEN_FEATURES, v.CATEGORY, v.MODALITY}.union(*(one.features_set for one in stages))
+        return frozenset(names.difference(COLUMN_FEATURES, FEATS_NAMES))
 
     def rules_with(self, strategy: str) -> RuleSet | None:
         """Return the rules that have a strategy: its own, or for English the built-in ones."""

@@ -26,6 +26,7 @@ MARKER, PREDICATE_KIND = "Marker", "PredicateKind"
 DENIED, DETACHED, ASIDE, STRANDED, ROLES = "Denied", "Detached", "Aside", "Stranded", "Roles"
 SCHEME, REFUSAL, REMEDY = "Scheme", "Refusal", "Remedy"
 MISC_ITEMS = CLASS, ROLES, STATUS
+MARKS = VERB, PHRASAL, PASSIVE, SENSE, NEGATED, LIGHT, MARKER, PREDICATE_KIND, DENIED, DETACHED, ASIDE, STRANDED
 
 # The package that runs on a small graph of each predicate when PropBank's numbers are asked for, and its features.
 NUMBERING, NUMBERS = "numbering", "numbering.main"

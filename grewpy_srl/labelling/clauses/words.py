@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from grewpy_srl.cache import Memo
 from grewpy_srl.errors import CorpusError
 from grewpy_srl.graph import Block, Graph, read_graph
+from grewpy_srl.graph.features import MISC_PREFIX
 from grewpy_srl.graph.reader import FORM, ID, MISC, Source
 from grewpy_srl.labelling import vocabulary as v
 
@@ -34,8 +35,11 @@ _LEMMAS: Memo[str, str] = Memo(plain_spelling)
 _TAGS: Memo[str, str] = Memo(lambda tag: tag.strip().upper())
 
 
-def read_forest(block: Block) -> Graph:
-    """Read the basic tree, with lemmas in lower case and UPOS in upper. Refuse a sentence that is not a forest."""
+def read_forest(block: Block, marks: frozenset[str] = frozenset()) -> Graph:
+    """Read the basic tree, with lemmas in lower case and UPOS in upper. Refuse a sentence that is not a forest.
+
+    A MISC item that is named like one of the `marks` gets a prefix, so that no rule takes it for that mark.
+    """
     graph = read_graph(block, enhanced=False)
     source = source_of(graph)
     head_of = {node: head for head, _, node in source.edges}
@@ -53,7 +57,7 @@ def read_forest(block: Block) -> Graph:
         if walked_from[node] == start:
             raise source.error(source.row_lines[node - 1], "the heads form a cycle", "labelling needs a tree")
     labelled = any(map(block.text.__contains__, _OUR_ITEMS))
-    for features in graph.features.values():
+    for node, features in graph.features.items():
         if "lemma" in features:
             features["lemma"] = _LEMMAS[features["lemma"]]
         if "upos" in features:
@@ -61,6 +65,10 @@ def read_forest(block: Block) -> Graph:
         if labelled:
             for name in v.MISC_ITEMS:
                 features.pop(name, None)
+        if not marks.isdisjoint(features):
+            in_misc = (item.partition("=")[0] for item in source.rows[node - 1][MISC].split("|"))
+            for name in marks.intersection(features, in_misc):
+                features[MISC_PREFIX + name] = features.pop(name)
     return graph
 
 
