@@ -59,7 +59,9 @@ class Lemmatiser:
         for knows in (self.listed, self.guessable):
             if known := next(filter(knows, [*candidates, form]), None):
                 return known
-        return lemma or next(iter(stems), form)
+        # New verbs are mostly made of nouns, and a parser guesses `nutmegge` for "nutmegged".
+        nouns = (one for one in [lemma, *stems] if one and len(one) > _SHORT_STEM and one in self.wordnet.nouns)
+        return next(nouns, lemma or next(iter(stems), form))
 
     def _usual_spelling(self, form: str, lemma: str) -> str:
         """A parser takes "installed" for a form of `instal`, and "singing" for one of `singe`."""

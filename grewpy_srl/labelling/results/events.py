@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from grewpy_srl.labelling import vocabulary as v
 from grewpy_srl.labelling.results.objects import Argument, Modifier
@@ -66,7 +67,9 @@ def _is_setting(phrase: Argument | Modifier, label: str) -> bool:
 
 
 def _text(parts: list[Argument]) -> str | None:
-    return " ".join(one.unmarked or one.text for one in parts) or None
+    """The parts of an interrupted phrase read on, and phrases that only share a column are listed."""
+    joints = ("", *(" " if before.continuation or one.continuation else "; " for before, one in pairwise(parts)))
+    return "".join(joint + (one.unmarked or one.text) for joint, one in zip(joints, parts, strict=False)) or None
 
 
 def _head(sentence: Sentence, parts: list[Argument]) -> str | None:
