@@ -58,7 +58,7 @@ def command(corpus: tuple[str, ...], output: str | None, form: Any, deep: bool, 
         if form == "pretty":
             from grewpy_srl.render.roles import pretty
 
-            style = replace(style, pretty=partial(pretty, common.screen(output)))
+            style = replace(style, pretty=partial(pretty, common.screen(output), with_file=style.with_file))
         if options["adapt"]:
             blocks = stack.enter_context(blocks.rereadable())
             labeller = jobs.adapt(labeller, blocks, workers, parser)

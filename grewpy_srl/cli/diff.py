@@ -71,7 +71,7 @@ def _watch(corpus: tuple[str, ...], old: tuple[str, ...], output: str | None, op
         settings, gold = make_settings(options), read_gold(options["gold"]) if options["gold"] else None
         watcher = watch_labels(earlier_version(settings, old), settings, documents, gold, workers, examples)
     for report in watcher:
-        common.emit("pretty", None, None, watch_view(report))
+        common.emit("pretty", None, None, watch_view(report, len(blocks.files) > 1))
 
 
 def _compare_graphs(corpus: tuple[str, ...], old: tuple[str, ...], output: str | None, options: dict[str, Any]) -> None:
@@ -80,7 +80,7 @@ def _compare_graphs(corpus: tuple[str, ...], old: tuple[str, ...], output: str |
     with common.running(corpus, output, options["jobs"], options["on_error"], reading=options) as (blocks, workers):
         outputs.check_report("diff", options, output)
         result = diff_graphs(before, new, blocks, options["strategy"], workers, options["examples"])
-    common.emit(options["form"], output, result.to_dict(), diff_view(result))
+    common.emit(options["form"], output, result.to_dict(), diff_view(result, len(blocks.files) > 1))
 
 
 def _compare_labels(corpus: tuple[str, ...], old: tuple[str, ...], output: str | None, options: dict[str, Any]) -> None:
@@ -93,4 +93,4 @@ def _compare_labels(corpus: tuple[str, ...], old: tuple[str, ...], output: str |
         raise click.UsageError(f"{options['rules']} is no labelling pipeline; to compare graphs, name it with --grs")
     if not (result.changed or old or new.pipeline.is_english):
         common.say(f"The old side is {options['rules']} itself; name an earlier version with --old.")
-    common.emit(options["form"], output, result.to_dict(), diff_view(result))
+    common.emit(options["form"], output, result.to_dict(), diff_view(result, len(blocks.files) > 1))

@@ -49,6 +49,7 @@ def command(corpus: tuple[str, ...], draft: str | None, limit: int, output: str 
                 labeller = adapt(labeller, blocks, workers, parser)
             gaps = find_gaps(labeller, blocks, workers, parser, options["examples"])
         if draft != "-" or output:
-            common.emit(options["form"], output, gaps.to_dict(limit or None), gaps_view(gaps, limit or None))
+            view = gaps_view(gaps, limit or None, len(blocks.files) > 1)
+            common.emit(options["form"], output, gaps.to_dict(limit or None), view)
         if write_draft:
             write_draft(draft_rules(labeller, gaps))

@@ -64,6 +64,7 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
             raise Error("nothing to show: the rule fires nowhere", hint="--why RULE tells why a rule does not fire")
         raise Error(f"nothing to show: no sentence has the word `{verb}`" if verb else "the corpus has no sentences")
     form = common.report_format(options["form"], output)
+    several = len(blocks.files) > 1
     traces = [trace for _, own in shown for trace in own]
     if options["sample"] or options["html"]:
         with open_output(options["html"] or output) as write:
@@ -74,11 +75,11 @@ def command(corpus: tuple[str, ...], ids: tuple[str, ...], limit: int, output: s
         gone = explain_removed(tracer.rules, name)
         said = [(t[0], [one for r in rules for one in explain(tracer, h, t[0], r, verb)] + gone) for h, t in shown]
         data = [{"sent_id": trace.sent_id} | asdict(one) for trace, own in said for one in own]
-        common.emit(form, output, data, (part for pair in said for part in why_view(*pair, name, meant)))
+        common.emit(form, output, data, (part for pair in said for part in why_view(*pair, name, meant, several)))
     else:
         narrowed = [one for trace in traces if (one := trace.narrowed(verb, names))]
         in_full = options["every_step"]
-        view = (part for one in narrowed for part in trace_view(one, in_full or bool(verb or names), in_full))
+        view = (part for one in narrowed for part in trace_view(one, in_full or bool(verb or names), in_full, several))
         quoted = rule_view(text_of_one(tracer.rules, names or ()))
         common.emit(form, output, [one.to_dict() for one in narrowed if form == "json"], chain(quoted, view))
     for trace in traces:

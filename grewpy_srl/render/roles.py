@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from grewpy_srl.labelling.results.objects import Argument, Modifier, Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
 from grewpy_srl.render.columns import Block
-from grewpy_srl.render.terminal import NOTE, PLACE, ROLE, VERB, Screen, View, grid, indented, text
+from grewpy_srl.render.terminal import NOTE, PLACE, ROLE, VERB, Screen, View, grid, indented, sentence_id, text
 
 
-def pretty(screen: Screen, sentence: Sentence) -> str:
-    return screen.show(sentence_view(sentence))
+def pretty(screen: Screen, sentence: Sentence, with_file: bool = False) -> str:
+    return screen.show(sentence_view(sentence, with_file))
 
 
-def sentence_view(sentence: Sentence) -> View:
-    yield text((sentence.text, "bold"), "  ", (f"[{sentence.sent_id}]", PLACE))
+def sentence_view(sentence: Sentence, with_file: bool = False) -> View:
+    yield text((sentence.text, "bold"), sentence_id(sentence.sent_id, sentence.block.path if with_file else ""))
     for predicate in sentence.predicates:
         yield indented(_title(predicate))
         yield from (indented(part, 4) for part in _rows(predicate, sentence.has_labels))

@@ -68,6 +68,11 @@ def text(*parts: object, style: str = "") -> Text:
     return result
 
 
+def sentence_id(sent_id: str, file: str = "") -> Text:
+    """What follows a sentence. The IDs of plain text start afresh in each file, so among several it names its own."""
+    return text((file and f"  {short_path(file)}", PLACE), "  ", (f"[{sent_id}]", PLACE))
+
+
 def indented(part: Block, columns: int = 2) -> Indented:
     return Indented(part, columns)
 

@@ -13,14 +13,27 @@ from rich.text import Text
 from grewpy_srl.render.arcs import arc_diagram, clipped
 from grewpy_srl.render.columns import Block
 from grewpy_srl.render.lexer import highlighted
-from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, ROLE, VERB, View, grid, indented, short_path, text
+from grewpy_srl.render.terminal import (
+    BAD,
+    GOOD,
+    NOTE,
+    PLACE,
+    ROLE,
+    VERB,
+    View,
+    grid,
+    indented,
+    sentence_id,
+    short_path,
+    text,
+)
 from grewpy_srl.workbench.answers import Answer
 from grewpy_srl.workbench.edits import Edit
 from grewpy_srl.workbench.questions import QuestionTrace
 from grewpy_srl.workbench.steps import StepTrace
 from grewpy_srl.workbench.trace import Trace
 from grewpy_srl.workbench.unclaimed import Unclaimed
-from grewpy_srl.workbench.verbs import FrameTrace, SlotTrace, VerbTrace
+from grewpy_srl.workbench.verbs import FrameTrace, PassedOver, SlotTrace, VerbTrace
 from grewpy_srl.workbench.why import Explanation, Obstacle
 
 _CLASSES_SHOWN = 3
@@ -29,17 +42,18 @@ _PHRASE_SHOWN = 32
 Namer = Callable[[object], str]
 
 
-def trace_view(trace: Trace, every_step: bool = False, features: bool = False) -> View:
+def trace_view(trace: Trace, every_step: bool = False, features: bool = False, with_file: bool = False) -> View:
     """By default each rule is shown the first time that it fires in a stage, and each class by its best frame.
 
     With `features`, each question starts with its graph.
     """
     word = _namer(trace)
-    yield _heading(trace)
+    yield _heading(trace, with_file)
     if trace.answers:
         yield _rule("answer")
         yield from _answers(trace.answers, trace.edits)
         yield from (grid([_left_out(one, word)]) for verb in trace.verbs for one in verb.unclaimed if one.is_own)
+        yield from (grid([_passed_over(verb, one, word)]) for verb in trace.verbs for one in verb.passed_over)
         yield _rule("tree, after normalize" if trace.normalized else "tree")
     yield _tree(trace)
     for stage, group in groupby(trace.steps, lambda step: step.stage):
@@ -63,10 +77,12 @@ def rule_view(source: str) -> View:
     yield from (highlighted(source), "") if source else ()
 
 
-def why_view(trace: Trace, explanations: Sequence[Explanation], name: str, candidates: Sequence[str]) -> View:
+def why_view(
+    trace: Trace, explanations: Sequence[Explanation], name: str, candidates: Sequence[str], with_file: bool = False
+) -> View:
     """If the name that was asked about has several `candidates`, be brief on each rule."""
     word = _namer(trace)
-    yield from (_heading(trace), _tree(trace))
+    yield from (_heading(trace, with_file), _tree(trace))
     if len(candidates) > 1:
         yield _rule(f"why {name}")
         yield text(f"`{name}` is ambiguous. For the details, give --why one of: {', '.join(candidates)}", style=NOTE)
@@ -105,8 +121,9 @@ def _rule(title: str) -> Rule:
     return Rule(text("── ", (title, "bold")), align="left", style=PLACE)
 
 
-def _heading(trace: Trace) -> Text:
-    return text((trace.text, "bold"), "  ", (f"[{trace.sent_id}]", PLACE), (trace.note and f"  {trace.note}", NOTE))
+def _heading(trace: Trace, with_file: bool) -> Text:
+    place = sentence_id(trace.sent_id, trace.file if with_file else "")
+    return text((trace.text, "bold"), place, (trace.note and f"  {trace.note}", NOTE))
 
 
 def _tree(trace: Trace) -> RenderableType:
@@ -239,6 +256,10 @@ def _verb(verb: VerbTrace, word: Namer, every_frame: bool) -> Iterator[Renderabl
 
 def _left_out(one: Unclaimed, word: Namer) -> list[object]:
     return [("left out", NOTE), f"{word(one.head)} is no {one.role}: {one.reason}"]
+
+
+def _passed_over(verb: VerbTrace, one: PassedOver, word: Namer) -> list[object]:
+    return [("left out", NOTE), f"{word(verb.id)} is not in your class {one.verb_class}: {one.reason}\n{one.remedy}"]
 
 
 def _slots(slots: list[SlotTrace], word: Namer) -> str:

@@ -10,7 +10,21 @@ from typing import Any
 from rich.text import Text
 
 from grewpy_srl.render.lexer import highlighted
-from grewpy_srl.render.terminal import BAD, GOOD, NOTE, PLACE, ROLE, VERB, View, grid, indented, short_path, table, text
+from grewpy_srl.render.terminal import (
+    BAD,
+    GOOD,
+    NOTE,
+    PLACE,
+    ROLE,
+    VERB,
+    View,
+    grid,
+    indented,
+    sentence_id,
+    short_path,
+    table,
+    text,
+)
 from grewpy_srl.workbench.changes import Change, Diff, Group
 from grewpy_srl.workbench.check import Checked, Finding
 from grewpy_srl.workbench.profile import Profile
@@ -51,7 +65,7 @@ def _finding(finding: Finding) -> Text:
     return line
 
 
-def watch_view(report: Report) -> View:
+def watch_view(report: Report, with_files: bool = False) -> View:
     yield text(f"── {report.time:%H:%M:%S} ──", style="bold")
     yield from map(_finding, report.findings)
     yield from samples_view(report.outcomes) if report.outcomes else ()
@@ -59,7 +73,7 @@ def watch_view(report: Report) -> View:
         yield text("Not compared: mend the errors first.", style=BAD)
     else:
         yield text("Against the old rules:" if report.is_first else "Since the last save that ran:", style=PLACE)
-        yield from diff_view(report.changes)
+        yield from diff_view(report.changes, with_files)
     yield text("Waiting for a save; Ctrl-C ends.\n", style=PLACE)
 
 
@@ -86,7 +100,7 @@ def samples_view(outcomes: Sequence[Outcome]) -> View:
     yield text(f"{len(outcomes) - len(failed)} passed, {len(failed)} failed", style=BAD if failed else GOOD)
 
 
-def diff_view(diff: Diff) -> View:
+def diff_view(diff: Diff, with_files: bool = False) -> View:
     """List the changes by kind, each group with its count, its verdicts or rules, and its examples."""
     for kind, groups in groupby(diff.groups, lambda group: group.kind):
         yield text(_title(kind), style="bold")
@@ -94,8 +108,9 @@ def diff_view(diff: Diff) -> View:
             sides = {"new": group.new_rules, "old": group.old_rules}
             rules = "; ".join(f"{side}: {_counted(counts)}" for side, counts in sides.items() if counts)
             name = _from_to(group) or ("words added or removed" if kind == "span" else kind.partition(" ")[0])
-            yield text(f"{group.count:>6} × ", (name, ROLE), *_verdicts(group.verdicts), (rules and f"  {rules}", NOTE))
-            yield from (indented(_example(change, group), 9) for change in group.examples)
+            about = text((name, ROLE), *_verdicts(group.verdicts), (rules and f"  {rules}", NOTE))
+            yield grid([[f"{group.count:>6} ×", about]], gap=1)
+            yield from (indented(_example(change, group, with_files), 9) for change in group.examples)
     verdicts = sum((group.verdicts for group in diff.groups), Counter[str]())
     yield text(f"{diff.changed} of {diff.sentences} sentence(s) changed", *_verdicts(verdicts))
 
@@ -116,7 +131,7 @@ def _from_to(change: Change | Group) -> str:
     return " → ".join(side or "none" for side in sides)
 
 
-def _example(change: Change, group: Group) -> Text:
+def _example(change: Change, group: Group, with_file: bool) -> Text:
     """Show where a change is, and its own values if the group's line does not."""
     is_own = (change.old, change.new) != (group.old, group.new) and change.kind != "order changed"
     values = _from_to(change) if is_own else ""
@@ -128,7 +143,7 @@ def _example(change: Change, group: Group) -> Text:
     return text(
         (change.verb, VERB),
         f": {about}" if change.verb else about,
-        (f"  [{change.sent_id}]", PLACE),
+        sentence_id(change.sent_id, change.file if with_file else ""),
         (note and f"  {note}", _VERDICTS.get(note, NOTE)),
     )
 

@@ -64,8 +64,14 @@ class Blame:
             return was, now
 
         entries = _unlike(*(side.entry(difference) for side in (old, new)))
-        # With the same lexicon, another class only follows from what a rule did, however far off.
-        found = rules(_ELSEWHERE if self._same_lexicon else _NEARBY), entries, rules(_ELSEWHERE)
+        was, now = (side.classes(difference) for side in (old, new))
+        rivals = (", ".join(sorted(was - now)) or None, ", ".join(sorted(now - was)) or None)
+        if self._same_lexicon:  # Another class then only follows from what a rule did, however far off.
+            found = [rules(_ELSEWHERE), entries]
+        elif any(rivals):  # A verb's new class explains more than a rule that touched another of its phrases.
+            found = [rules(_ON_WORD if difference.phrase else _LED_TO), entries, rivals]
+        else:
+            found = [rules(_NEARBY), entries, rules(_ELSEWHERE)]
         return next(filter(any, found), self._numbering() if difference.kind == "label" else (None, None))
 
     def _numbering(self) -> Names:
@@ -118,6 +124,11 @@ class _Side:
         for index, (rule, (first, last)) in enumerate(self._own_sieves, len(self._run.steps)):
             if difference.kind.startswith(_OF_SIEVES):
                 yield _ON_WORD if first <= (head or verb) <= last else _ELSEWHERE, index, rule
+
+    def classes(self, difference: Difference) -> set[str]:
+        """Return the classes that a predicate had to choose from."""
+        verb = self._verbs.get(difference.verb)
+        return {one.verb_class.name for one in verb.senses} if verb else set()
 
     def entry(self, difference: Difference) -> str | None:
         """Name what the lexicon said of a predicate: a cue for its sense, or else its class and its frame."""

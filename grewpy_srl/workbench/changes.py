@@ -28,6 +28,7 @@ class Change:
     old_rule: str | None = None
     new_rule: str | None = None
     """In a graph, the last rule on each side that touched it. For labels, the rule or the class behind it."""
+    file: str = ""
 
 
 @dataclass

@@ -18,7 +18,7 @@ from grewpy_srl.graph import CONFIGS, Block
 from grewpy_srl.graph.features import RAW_MISC
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.settings import Settings
-from grewpy_srl.labelling.vocabulary import STAGES
+from grewpy_srl.labelling.vocabulary import STAGES, VERB
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.expansion import Shared
 from grewpy_srl.language.loader import Loader
@@ -41,6 +41,8 @@ from grewpy_srl.workbench.project import (
 from grewpy_srl.workbench.spelling import doubtful_roles, misspelt_in_lexicon, misspelt_in_rules, unknown_rolesets
 from grewpy_srl.workbench.usage import Usage
 
+_EARLY = "arguments.early"
+_BEFORE_NOUNS = "normalize.", "syntax.", f"{_EARLY}.", "arguments.nouns."
 _ONE_STEP = "under Onf, {} means one step of its argument, and fails when there is none"
 
 
@@ -172,6 +174,7 @@ def _findings(
         faults += misspelt_in_rules(rules, subject.lexicon, is_wanted=is_wanted)
         faults += misspelt_in_lexicon(classes, subject.lexicon)
         traps += _misspelt_claims(rules, subject.lexicon.definitions)
+        traps += _events_set_late(rules)
         traps += doubtful_roles(classes, subject.lexicon)
         traps += unknown_rolesets(rules.tree.lexicon, subject.pipeline.propbank)
     else:
@@ -263,6 +266,16 @@ def _misspelt_claims(rules: RuleSet, definitions: Definitions) -> Iterator[Error
         for name in one.names:
             if name not in types and (hint := did_you_mean(name, types)):
                 yield one.at.narrowed(name).error(f"no modifier has the type `{name}`", hint)
+
+
+def _events_set_late(rules: RuleSet) -> Iterator[Error]:
+    """Such a rule fires, and no noun becomes a predicate for it."""
+    for rule in rules.extra_rules if rules.tree.root.find(_EARLY) else ():
+        if "Event" in rule.features_set and VERB not in rule.features_set and not rule.name.startswith(_BEFORE_NOUNS):
+            hint = "put the rule in: package arguments { package early { ... } }"
+            yield rule.at.error(
+                "this sets `Event` after the nouns have got their slots, so it makes no predicate", hint
+            )
 
 
 def _ends_its_match(rule: Rule) -> bool:

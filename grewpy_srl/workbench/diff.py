@@ -138,7 +138,7 @@ class _Compare:
         if found and after.block:
             names = self.blame.in_sentence(after.block, (before.sieves, after.sieves), found)
             for (_, change), rules in zip(changes, names, strict=True):
-                change.old_rule, change.new_rule = rules
+                change.old_rule, change.new_rule, change.file = *rules, after.block.path
         return changes
 
     def _change(self, difference: Difference, sentence: Labelled) -> tuple[Heading, Change]:

@@ -126,6 +126,8 @@ class _Compare:
             for kind, was, now, text, facts in (*_edges(old, new), *_nodes(old, new)):
                 old_rule, new_rule = old.last_rule(facts), new.last_rule(facts[::-1])
                 changes.append(Change(kind, was, now, *about, text, old_rule=old_rule, new_rule=new_rule))
+        for change in changes:
+            change.file = block.path
         return changes
 
     def skip(self, block: Block) -> None:

@@ -13,7 +13,6 @@ from typing import Any
 from grewpy_srl.corpus.inputs import documents_in
 from grewpy_srl.engine import RuleSet, Run
 from grewpy_srl.errors import RewriteError
-from grewpy_srl.graph import Block
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.workbench.history import histories, restart, start
 from grewpy_srl.workbench.trace import Tracer
@@ -40,7 +39,7 @@ class Profile:
     """The sentences whose result changes when each package's rules are tried in the opposite order."""
 
 
-def profile(subject: Labeller | RuleSet, corpus: Iterable[Block], strategy: str = "main") -> Profile:
+def profile(subject: Labeller | RuleSet, corpus: Iterable[Any], strategy: str = "main") -> Profile:
     """Run a strategy on a corpus, and the sieves on the questions that it raises, and time each rule."""
     rules = Tracer(subject).rules
     timed, backward = copy.deepcopy(rules), copy.deepcopy(rules)

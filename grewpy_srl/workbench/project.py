@@ -17,7 +17,7 @@ from grewpy_srl.errors import RuleError
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.pipeline import Pipeline
 from grewpy_srl.labelling.settings import MODELS, Settings
-from grewpy_srl.labelling.vocabulary import STAGES
+from grewpy_srl.labelling.vocabulary import COLUMNS, NUMBERING, STAGES
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.faults import each, raise_all
 from grewpy_srl.language.loader import Loader
@@ -27,6 +27,7 @@ from grewpy_srl.language.tree import CHANGES, Tree
 from grewpy_srl.resources import CORPORA, RULES
 
 _MAX_TRIES = 25
+_EVENTS = COLUMNS.partition(".")[0]
 
 
 def init_project(folder: PathLike, *, full: bool = False) -> list[Path]:
@@ -99,8 +100,10 @@ def _load(path: PathLike, tree: Tree, config: str, settings: Settings, loader: L
         return RuleSet(path, config, loader=loader)
     has_classes = tree.lexicon or any(one.keyword in ("amend", "define", "sense", "numbers") for one in tree.broken)
     has_changes = tree.changes.reach_outside(tree.root) or any(one.keyword in CHANGES for one in tree.broken)
-    has_stages = any(isinstance(members.get(stage), Package) for stage in STAGES)
-    if has_classes or (config == "ud" and (has_changes or has_stages)):
+    has_stages = any(isinstance(members.get(stage), Package) for stage in (*STAGES, _EVENTS, NUMBERING))
+    # With no rule of its own, a file's sets, patterns and tables can only be meant for those of the pipeline.
+    only_adds = not (members or tree.broken or tree.faulty) and bool(tree.word_sets or tree.patterns or tree.tables)
+    if has_classes or (config == "ud" and (has_changes or has_stages or only_adds)):
         # A file keeps its place among the others, since a later one may change its rules.
         extra = [path if Path(other).resolve() == Path(path).resolve() else other for other in settings.extra_rules]
         extra += [] if path in extra else [path]

@@ -9,6 +9,7 @@ from grewpy_srl.engine import RuleSet
 from grewpy_srl.errors import Error, did_you_mean
 from grewpy_srl.graph.features import COLUMN_FEATURES, FEATS_NAMES, NUMERIC_NAMES
 from grewpy_srl.labelling import vocabulary as v
+from grewpy_srl.labelling.clauses.words import plain_spelling
 from grewpy_srl.language import syntax as s
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import Scope, all_clauses, feature_tests
@@ -78,7 +79,8 @@ class Inventory:
         self.values |= {"upos": {*known.UNIVERSAL_TAGS, *known.OTHER_TAGS}, "xpos": set(penn.index("penn"))}
         self.relations, self.subtypes = {*known.RELATIONS, *(v.FAMILIES if lexicon else ())}, set(known.SUBTYPES)
         self.roles = {role for one in lexicon.classes() for role in one.roles} if lexicon else set()
-        self.has_universal_tags = True
+        self.roles_made, self.lemmas_made = set[str](), set[str]()
+        self.has_universal_tags, self.has_plain_lemmas = True, lexicon is not None
         if lexicon is None:
             self._adopt_tagset(corpus or Usage(), Usage.in_tests(rules))
         self.sieves = rules.reachable(v.SIEVES) if lexicon else set()
@@ -126,10 +128,13 @@ class Inventory:
         for name, values in features_made(rule, tables):
             self.features.add(name)
             self.values.get(name, set()).update(values)
+            self.lemmas_made.update(values if name == "lemma" else ())
 
     def _add_label(self, features: Mapping[str, object]) -> None:
         self.relations.add(str(features.get("1")))
         self.subtypes.add(str(features.get("2")))
+        if features.get("1") == v.ROLE:
+            self.roles_made.add(str(features.get("2")))
         if self.sieves and features.get("1") == v.DISCOURSE and "2" in features:
             self._add_label(self.config.features[str(features["2"])])
 
@@ -144,6 +149,8 @@ class Inventory:
     def feature(self, at: s.Place, name: str, expected: object) -> Iterator[Error]:
         if not name.startswith("_"):
             yield from _unknown(at, "feature", name, self.features)
+        if name == "lemma" and self.has_plain_lemmas and isinstance(expected, frozenset):
+            yield from self._capitals(at, expected)
         if not isinstance(expected, frozenset) or name not in self.values:
             return
         values, is_tag = self.values[name], name in ("upos", "xpos")
@@ -157,6 +164,13 @@ class Inventory:
             always = bool(hint) or (name == "upos" and self.has_universal_tags)
             yield from _unknown(at, values_of(name), value, values, hint, always)
 
+    def _capitals(self, at: s.Place, lemmas: frozenset[str]) -> Iterator[Error]:
+        """A treebank and a parser both show `Arsenal`, but labelling reads it as `arsenal`."""
+        for lemma in sorted(lemmas - self.lemmas_made):
+            if (plain := plain_spelling(lemma)) not in lemmas:
+                hint = f"labelling puts lemmas in lower case: write `{plain}`, or test `form`"
+                yield at.narrowed(lemma).error(f"no word has the lemma `{lemma}`", hint)
+
     def label_test(self, at: s.Place, test: s.LabelTest) -> Iterator[Error]:
         """The labels of a set are checked where it is declared."""
         written = tuple(label for label in test.labels if label in at.text)
@@ -164,7 +178,8 @@ class Inventory:
             if "1" in features:
                 yield from _unknown(at, "relation", features["1"], self.relations)
             if features.get("1") == v.ROLE and self.roles:
-                yield from _unknown(at, "role", features.get("2", ""), self.roles | self.subtypes)
+                role = features.get("2", "")
+                yield from () if role in self.subtypes else _unknown(at, "role", role, self.roles | self.roles_made)
             elif "2" in features and "1" in features and "enhanced" not in features and self.config.name == "ud":
                 yield from _unknown(
                     at, "subtype", features["2"].partition(":")[0], {one.partition(":")[0] for one in self.subtypes}

@@ -53,6 +53,7 @@ class Trace:
     questions: list[QuestionTrace] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     """What was done to rules from outside them."""
+    file: str = ""
 
     @property
     def all_steps(self) -> list[StepTrace]:
@@ -230,4 +231,4 @@ def _trace(run: Run, steps: Sequence[Step]) -> Trace:
     traced = trace_steps(graph, steps, id_of)
     if mended := graph.journal[: run.steps[0].start if run.steps else None]:
         traced.insert(0, with_changes(graph, StepTrace(0, _INPUT, "lemmas from forms", "", 0, {}), mended, id_of))
-    return Trace(source.block.sent_id, text, [*words, *added.values()], arcs, traced)
+    return Trace(source.block.sent_id, text, [*words, *added.values()], arcs, traced, file=source.block.path)

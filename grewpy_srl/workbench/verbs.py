@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from grewpy_srl.labelling.frames.matching import BORROWED, LOOSE, MARKED
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
+from grewpy_srl.resources import RULES
 from grewpy_srl.workbench.unclaimed import Unclaimed, unclaimed
 
 
@@ -56,6 +58,15 @@ class BackoffTrace:
 
 
 @dataclass
+class PassedOver:
+    """A class of the user's that lists the verb, and lost to a built-in one."""
+
+    verb_class: str
+    reason: str
+    remedy: str
+
+
+@dataclass
 class VerbTrace:
     id: int
     lemma: str
@@ -68,6 +79,7 @@ class VerbTrace:
     result: dict[str, Any]
     """The predicate, as in JSON Lines."""
     unclaimed: list[Unclaimed]
+    passed_over: list[PassedOver]
 
 
 def trace_verbs(labeller: Labeller, analysis: Analysis, sentence: Sentence) -> list[VerbTrace]:
@@ -102,9 +114,26 @@ def _verb(labeller: Labeller, analysis: Analysis, verb: Analysed, predicate: Pre
         note = "; ".join(filter(None, [note, f"the sense is {cued.name}, by the cue `{cued.cue}`"]))
     others = [RivalTrace(other.lemma, _slots(other), reason) for other, reason in rivals]
     left = unclaimed(labeller.analyser, analysis.run.graph, verb)
-    return VerbTrace(
-        predicate.id, clause.lemma, note, _slots(clause), others, frames, backoff, predicate.to_dict(labels), left
-    )
+    lost, result = list(_passed_over(labeller, scored, frames)), predicate.to_dict(labels)
+    return VerbTrace(predicate.id, clause.lemma, note, _slots(clause), others, frames, backoff, result, left, lost)
+
+
+def _passed_over(labeller: Labeller, scored: list[Scored], frames: list[FrameTrace]) -> Iterator[PassedOver]:
+    """The best frame of each such class tells what it would take to win."""
+    if not (frames and frames[0].file.startswith(str(RULES))):
+        return
+    seen = {frames[0].verb_class}
+    for one, frame in zip(scored, frames, strict=True):
+        sense, name = one.reading.sense, frame.verb_class
+        if name in seen or labeller.lexicon.is_generated(name) or sense.verb_class.at.file.path.startswith(str(RULES)):
+            continue
+        seen.add(name)
+        verb = sense.verb if sense.verb.isalpha() else f'"{sense.verb}"'
+        is_preferred = any(sense.verb in above.preferred for above in sense.verb_class.lineage)
+        remedies = [] if is_preferred else [f"prefer {{ {verb} }}"]
+        if missing := one.reading.fit.missing:
+            remedies.append("a frame without " + " and ".join(missing))
+        yield PassedOver(name, frame.verdict, "add to it: " + "; ".join(remedies or ["a frame with just these slots"]))
 
 
 def _slots(clause: Clause) -> list[SlotTrace]:

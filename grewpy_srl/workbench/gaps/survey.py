@@ -41,6 +41,7 @@ class Example:
     sentence: str
     word: str
     """The verb, as it is written there."""
+    file: str = ""
 
 
 @dataclass
@@ -263,5 +264,5 @@ def _sighting(sentence: Sentence, word: int, predicate: Predicate | None = None)
     badness = -min(2, len(predicate.arguments) if predicate else 0), abs(len(text) - _IDEAL_LENGTH)
     if len(text) > _LONGEST:
         text = "… " + " ".join(sentence.words[max(0, word - 15) : word + 15])[:_LONGEST] + " …"
-    example = Example(sentence.sent_id, text, sentence.words[word - 1])
+    example = Example(sentence.sent_id, text, sentence.words[word - 1], sentence.block.path)
     return _Sighting(badness, example, predicate.verb_class if predicate else None)
