@@ -9,6 +9,7 @@ turn, and the median is taken. docs/speed.md describes the parts.
 from __future__ import annotations
 
 import argparse
+import compileall
 import os
 import statistics
 import subprocess
@@ -42,6 +43,7 @@ class Cost(NamedTuple):
 
 def program(top: Path, cache: Path) -> list[str]:
     """Return the command that runs the copy of grew-srl in a folder, whichever one is installed."""
+    compileall.compile_dir(top / "grewpy_srl", quiet=1)  # as installing it does
     return ["env", f"PYTHONPATH={top}", f"GREW_SRL_CACHE={cache}", sys.executable, "-P", "-m", "grewpy_srl"]
 
 

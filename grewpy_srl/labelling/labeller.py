@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from grewpy_srl.text.parser import Parser
     from grewpy_srl.text.sources import Texts
 
-_WORDS_AHEAD = 1000
+_WORDS_AHEAD, _SENTENCES_AHEAD = 1000, 200
 
 
 class Labeller:
@@ -75,8 +75,8 @@ class Labeller:
     def events(self, texts: Texts | Inputs[Any], dates: object = None) -> Iterator[Event]:
         """Yield a row for each event in the documents that `label_documents` takes."""
         for document in self.trees(texts, dates):
-            for sentence in self.label_document(document, "propbank", rows=True):
-                yield from events(sentence)
+            rows = map(list, map(events, self.label_document(document, "propbank", rows=True)))
+            yield from chain.from_iterable(collector.in_bursts(rows, lambda _: 1, _SENTENCES_AHEAD))
 
     def label_documents(self, source: Texts | Inputs[Any], dates: object = None) -> Iterator[Document[Sentence]]:
         """Label a `Corpus`, `Documents`, or plain texts: strings or Docs, or a mapping or a Series of them by ID.

@@ -25,6 +25,7 @@ from grewpy_srl.resources import RULES
 V = TypeVar("V")
 
 MAX_FILE_SIZE = 50_000_000
+_MAX_BYTES = 4 * MAX_FILE_SIZE + 4
 
 
 class Loader:
@@ -165,7 +166,8 @@ def _beside(file: str, path: str) -> str:
 def _read(name: str, at: s.Place | None) -> str:
     try:
         with open(name, "rb") as stream:  # A pipeline has hundreds of files, and text mode is slow.
-            text = as_read(stream.read(4 * MAX_FILE_SIZE + 4).decode("utf-8", "surrogateescape"))
+            size = min(os.fstat(stream.fileno()).st_size or _MAX_BYTES, _MAX_BYTES)  # A pipe has none.
+            text = as_read(stream.read(size).decode("utf-8", "surrogateescape"))
     except (OSError, ValueError) as error:
         cause = f"cannot read {name}: {getattr(error, 'strerror', error)}"
         hint = did_you_mean(Path(name).name, (other.name for other in _siblings(name)))

@@ -65,7 +65,8 @@ class SpacyParser:
             docs = nlp.pipe(texts, disable=nlp.pipe_names[len(self._steps) :])
             trees = [list(trees_in(doc, text)) for doc, text in zip(docs, texts, strict=True)]
         for _, step in nlp.pipeline if forgets else ():
-            getattr(step, "cache", {}).clear()  # the lemmatizer's, which the zone does not reach
+            if len(lemmas := getattr(step, "cache", {})) > 2 * _WORDS_KEPT:
+                lemmas.clear()  # the lemmatizer's, which the zone does not reach
         return trees
 
     def parse_words(self, words: Sequence[str]) -> Tree:

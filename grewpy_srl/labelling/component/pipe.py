@@ -14,6 +14,7 @@ from typing import Self
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from grewpy_srl.corpus import collector
 from grewpy_srl.corpus.dates import Dating
 from grewpy_srl.corpus.documents import Document
 from grewpy_srl.errors import CorpusError, Error
@@ -44,7 +45,9 @@ class Component:
         stream = iter(docs)
         while batch := list(islice(stream, batch_size)):
             for doc, trees in zip(batch, self._trees(batch), strict=True):
-                yield annotate(doc, self.labeller.label_document(replace(trees, date=self._date(doc))))
+                with collector.paused():
+                    annotate(doc, self.labeller.label_document(replace(trees, date=self._date(doc))))
+                yield doc
 
     # A saved pipeline's own strings include all that it has read, so the words that the model knew are saved apart.
 
