@@ -24,7 +24,6 @@ V = TypeVar("V")
 MAX_ENTRIES = 10_000
 """A pipeline has about 2,000, and takes some 20 MB."""
 _ENTRY = "[0-9a-f]" * 32
-_LONG_TEXT = 200
 
 
 class Memo(dict[K, V], Generic[K, V]):
@@ -180,21 +179,17 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, part: object) -> Any:
         # A named tuple comes back twice as fast without its constructor, and a syntax tree is made of them.
         if isinstance(part, tuple) and hasattr(part, "_fields"):
-            return tuple.__new__, (type(part), tuple(_Shared(one) if _is_bulky(one) else one for one in part))
+            return tuple.__new__, (type(part), tuple(_Shared(one) if type(one) is frozenset else one for one in part))
         if self.is_outside(part):
             self.outside += () if part in self.outside else [part]
             return _outside, (self.outside.index(part),)
         return NotImplemented
 
 
-def _is_bulky(part: object) -> bool:
-    return type(part) is frozenset or (type(part) is str and len(part) > _LONG_TEXT)
-
-
 class _Shared:
-    """A set or a file's text, which comes back from a pickle as the one copy that all pickles use."""
+    """A set that comes back from a pickle as the one copy that all pickles use."""
 
-    def __init__(self, value: object) -> None:
+    def __init__(self, value: frozenset[object]) -> None:
         self.value = value
 
     def __reduce__(self) -> tuple[Any, ...]:

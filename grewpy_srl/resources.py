@@ -10,3 +10,8 @@ RULES = _TOP / "rules"
 CORPORA = _TOP / "corpora"
 ENGLISH = "en"
 """The language of the shipped rules."""
+
+
+def is_shipped(path: str) -> bool:
+    """Say whether a rule file is one of the package's own."""
+    return path.startswith(str(RULES))

@@ -92,12 +92,8 @@ class Pattern:
         planner = Planner(conditions, self.request.clauses, self.request.filters)
         return search_program(planner, [f"found.append({binding_of(conditions, self.request.clauses)})"], guard)
 
-    @cached_property
-    def holds(self) -> Callable[[Graph, Binding], object]:
-        """Say whether an earlier match still is one."""
-        return self.holds_program().function(self.scope.tables.values())
-
     def holds_program(self) -> Program:
+        """Compile the test of whether an earlier match still is one."""
         code = Code()
         conditions = Conditions(code, self.config, self.scope)
         unpacking = self.unpack(conditions)

@@ -20,7 +20,7 @@ from grewpy_srl.language.parser import parse_partly
 from grewpy_srl.language.session import Session, as_read
 from grewpy_srl.language.tables import Table, parse_table
 from grewpy_srl.ledger import PathLike, protect
-from grewpy_srl.resources import RULES
+from grewpy_srl.resources import is_shipped
 
 V = TypeVar("V")
 
@@ -146,7 +146,7 @@ class Loader:
         self._asked.clear()
         value, stamp = compute(), None
         digests = {path: digest(text) for path, text in self._asked.items()}
-        if is_settled or all(path.startswith(str(RULES)) for path in digests):
+        if is_settled or all(map(is_shipped, digests)):
             stamp = digest(loading_digest(), *chain(*digests.items()))
         prune()
         store(name, loading_digest(), (digests, stamp, stamp and value), self)

@@ -15,7 +15,7 @@ from grewpy_srl.language.faults import each
 from grewpy_srl.language.loader import Loader
 from grewpy_srl.language.names import rule_errors
 from grewpy_srl.language.packages import Package
-from grewpy_srl.resources import RULES
+from grewpy_srl.resources import is_shipped
 
 MAX_NESTING = 50
 MAX_LINKS = 5000
@@ -82,7 +82,7 @@ class Tree:
         return expansion
 
     def _report(self) -> None:
-        errors = [self.changes.blamed(one) if one.path.startswith(str(RULES)) else one for one in self._errors]
+        errors = [self.changes.blamed(one) if is_shipped(one.path) else one for one in self._errors]
         self._errors = []
         self.loader.report(sorted(errors, key=lambda error: (error.path, error.line, error.column)))
 
@@ -111,7 +111,7 @@ class Tree:
     def _checked(self, rule: s.Rule, package: Package) -> s.Rule | s.Strat:
         known, changes = self.loader.errors, self.changes.of(package.path_of(rule.name))
         # The engine refuses a faulty rule too, but stops at the first. That will do for the shipped ones.
-        if known is not None or changes or not rule.at.file.path.startswith(str(RULES)):
+        if known is not None or changes or not is_shipped(rule.at.file.path):
             errors = self._errors_of(rule, package)
             self._errors += errors
             if errors or any(map(rule.at.holds, known or ())):

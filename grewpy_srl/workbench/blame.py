@@ -19,7 +19,7 @@ from grewpy_srl.labelling.clauses.words import source_of
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.vocabulary import EVENT, NUMBERING
 from grewpy_srl.language.syntax import essence
-from grewpy_srl.resources import RULES
+from grewpy_srl.resources import is_shipped
 from grewpy_srl.workbench.fields import Difference
 from grewpy_srl.workbench.origins import Origins
 
@@ -138,7 +138,7 @@ class _Side:
         if not (verb and (reading := verb.decision.reading)):
             return None
         at = reading.fit.frame.syntax.at
-        frame = f"{{ {reading.fit.frame.text} }}" if at.file.path.startswith(str(RULES)) else f"at {at}"
+        frame = f"{{ {reading.fit.frame.text} }}" if is_shipped(at.file.path) else f"at {at}"
         return f"{reading.sense.verb_class.name}, frame {frame}"
 
     def _led_to(self, verb: int, head: int, kind: str) -> set[int]:

@@ -12,7 +12,7 @@ from grewpy_srl.language import syntax as s
 from grewpy_srl.language.expansion import Shared, key_of
 from grewpy_srl.language.names import Scope, all_blocks, mentions
 from grewpy_srl.language.renaming import as_written
-from grewpy_srl.resources import RULES
+from grewpy_srl.resources import is_shipped
 
 _KINDS = {"words": "word set", "labels": "label set"}
 _RULES_SHOWN = 3
@@ -52,9 +52,7 @@ def additions(rules: RuleSet) -> list[Addition]:
     declared: list[Shared] = [*tree.word_sets, *tree.patterns, *tree.tables]
     pairs = (Addition(one, firsts.setdefault(key_of(one), one)) for one in declared)
     return [
-        one
-        for one in pairs
-        if one.own.at.file.path != one.first.at.file.path and not one.own.at.file.path.startswith(str(RULES))
+        one for one in pairs if one.own.at.file.path != one.first.at.file.path and not is_shipped(one.own.at.file.path)
     ]
 
 

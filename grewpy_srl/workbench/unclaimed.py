@@ -11,7 +11,7 @@ from grewpy_srl.labelling.analysis import Analysed, Analyser
 from grewpy_srl.labelling.clauses.clause import Slot, modifier_slot
 from grewpy_srl.labelling.frames.claims import slots_claimed
 from grewpy_srl.labelling.frames.patterns import Element
-from grewpy_srl.resources import RULES
+from grewpy_srl.resources import is_shipped
 
 
 @dataclass
@@ -27,7 +27,7 @@ def unclaimed(analyser: Analyser, graph: Graph, verb: Analysed) -> list[Unclaime
     """Return one reason for each such phrase and role."""
     found: dict[tuple[int, str], Unclaimed] = {}
     for frame in analyser.matcher.frames(verb.decision.reading.sense) if verb.decision.reading else ():
-        is_own = not frame.syntax.at.file.path.startswith(str(RULES))
+        is_own = not is_shipped(frame.syntax.at.file.path)
         for element in frame.elements:
             if role := element.role:
                 for head, reason in _missed(analyser, graph, verb, element):

@@ -13,7 +13,7 @@ from grewpy_srl.labelling.frames.matching import BORROWED, LOOSE, MARKED
 from grewpy_srl.labelling.labeller import Labeller
 from grewpy_srl.labelling.results.objects import Predicate
 from grewpy_srl.labelling.results.sentence import Sentence
-from grewpy_srl.resources import RULES
+from grewpy_srl.resources import is_shipped
 from grewpy_srl.workbench.unclaimed import Unclaimed, unclaimed
 
 
@@ -120,12 +120,12 @@ def _verb(labeller: Labeller, analysis: Analysis, verb: Analysed, predicate: Pre
 
 def _passed_over(labeller: Labeller, scored: list[Scored], frames: list[FrameTrace]) -> Iterator[PassedOver]:
     """The best frame of each such class tells what it would take to win."""
-    if not (frames and frames[0].file.startswith(str(RULES))):
+    if not (frames and is_shipped(frames[0].file)):
         return
     seen = {frames[0].verb_class}
     for one, frame in zip(scored, frames, strict=True):
         sense, name = one.reading.sense, frame.verb_class
-        if name in seen or labeller.lexicon.is_generated(name) or sense.verb_class.at.file.path.startswith(str(RULES)):
+        if name in seen or labeller.lexicon.is_generated(name) or is_shipped(sense.verb_class.at.file.path):
             continue
         seen.add(name)
         verb = sense.verb if sense.verb.isalpha() else f'"{sense.verb}"'

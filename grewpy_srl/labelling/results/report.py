@@ -33,7 +33,7 @@ class Reporter:
 
     def __init__(self, pipeline: Pipeline, rolesets: Rolesets, restrictions: Restrictions) -> None:
         self.settings, self.definitions = pipeline.settings, pipeline.lexicon.definitions
-        self.label_sets: Memo[Labels, LabelSet] = Memo(lambda name: label_set(name, pipeline, rolesets))
+        self.label_sets: Memo[Labels, LabelSet] = Memo(lambda name: label_set(name, pipeline, rolesets, restrictions))
         self.sentential = self.definitions.phrase["sentential"]
         self.event_rules = EventRules(pipeline, restrictions)
         self.has_numbers, self.has_status = pipeline.has_numbers, pipeline.has_status

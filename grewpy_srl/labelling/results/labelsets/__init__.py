@@ -24,9 +24,9 @@ class LabelSet(Protocol):
         """Fill in the predicate's `sense`, and the `label` of each argument and modifier."""
 
 
-def label_set(name: Labels, pipeline: Pipeline, rolesets: Rolesets) -> LabelSet:
+def label_set(name: Labels, pipeline: Pipeline, rolesets: Rolesets, restrictions: Restrictions) -> LabelSet:
     """Return the label set that `--labels` names."""
     rules = pipeline.rules_with(NUMBERS)
     assert rules
-    propbank = PropBankLabels(rules, rolesets, Restrictions(pipeline.lexicon.definitions, pipeline.wordnet))
+    propbank = PropBankLabels(rules, rolesets, restrictions)
     return FrameNetLabels(propbank, pipeline.framenet or FrameNetMappings.load()) if name == "framenet" else propbank
